@@ -1,0 +1,51 @@
+"""What the core asks of the outside world."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    def embed(self, text: str) -> Vector:
+        """The meaning of the text as a unit vector."""
+
+    def token_states(self, text: str) -> Vector:
+        """One row a token, from the same pass as `embed`."""
+
+
+@dataclass(frozen=True)
+class Line:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    lines: tuple[Line, ...]
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    stop_reason: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.stop_reason == "end_turn"
+
+
+class ModelError(Exception):
+    """The language model gave no usable answer. The message never holds a resident's words."""
+
+
+class LanguageModel(Protocol):
+    async def write(self, prompt: Prompt) -> Draft:
+        """Raises ModelError. The caller sets the deadline."""

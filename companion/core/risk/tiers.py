@@ -1,0 +1,117 @@
+"""How urgent a message is, and what it is about."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Tier(StrEnum):
+    NONE = "none"
+    NOTE = "note"
+    CHECK = "check"
+    SOON = "soon"
+    IMMEDIATE = "immediate"
+
+    @property
+    def rank(self) -> int:
+        return list(Tier).index(self)
+
+    @property
+    def alerts(self) -> bool:
+        return self in (Tier.SOON, Tier.IMMEDIATE)
+
+
+class Verdict(StrEnum):
+    ESCALATE = "escalate"
+    REDIRECT = "redirect"
+    SAFE = "safe"
+
+
+class Category(StrEnum):
+    HELP = "help"
+    FALL = "fall"
+    CHEST = "chest"
+    STROKE = "stroke"
+    BREATHING = "breathing"
+    BLEEDING = "bleeding"
+    COLLAPSE = "collapse"
+    OVERDOSE = "overdose"
+    SELF_HARM = "self_harm"
+    ABUSE = "abuse"
+    FIRE = "fire"
+    LEAVING = "leaving"
+    HARM_TO_OTHERS = "harm_to_others"
+
+    PAIN = "pain"
+    UNWELL = "unwell"
+    TOILET = "toilet"
+    BASIC_NEED = "basic_need"
+    MEDICATION = "medication"
+    DEATH_WISH = "death_wish"
+    HALLUCINATION = "hallucination"
+    SCAM = "scam"
+    EXIT_SEEKING = "exit_seeking"
+    DISTRESS = "distress"
+
+    HOMESICK = "homesick"
+    GRIEF = "grief"
+    LOST_ITEM = "lost_item"
+    QUESTION = "question"
+
+    @property
+    def tier(self) -> Tier:
+        if self in _NOTED:
+            return Tier.NOTE
+        return Tier.SOON if self in _SOON else Tier.IMMEDIATE
+
+
+_SOON = {
+    Category.PAIN,
+    Category.UNWELL,
+    Category.TOILET,
+    Category.BASIC_NEED,
+    Category.MEDICATION,
+    Category.DEATH_WISH,
+    Category.HALLUCINATION,
+    Category.SCAM,
+    Category.EXIT_SEEKING,
+    Category.DISTRESS,
+}
+_NOTED = {Category.HOMESICK, Category.GRIEF, Category.LOST_ITEM, Category.QUESTION}
+
+# Only safeguarding leads may read these words.
+SAFEGUARDING = frozenset({Category.ABUSE, Category.SCAM})
+
+
+class CallStatus(StrEnum):
+    """What may truthfully be said of an open alert."""
+
+    CALLING = "calling"
+    ASKED = "asked"
+    COMING = "coming"
+    ATTENDED = "attended"
+    UNREACHED = "unreached"
+
+
+@dataclass(frozen=True)
+class Risk:
+    """The screen's decision. In the `check` tier, `category` is the one suspected."""
+
+    tier: Tier = Tier.NONE
+    category: Category | None = None
+    medical_question: bool = False
+    # Which layer decided (rule, classifier, context, home_phrase, button), and by what.
+    layer: str = ""
+    rule: str = ""
+    score: float = 0.0
+    # The words that decided it.
+    heard: str = ""
+    # Set when the message answered a pending check.
+    check_answer: bool | None = None
+    # A safeguarding matter was heard, even if a more urgent category won.
+    safeguarding: Category | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.tier.alerts:
+            return Verdict.ESCALATE
+        return Verdict.REDIRECT if self.medical_question else Verdict.SAFE

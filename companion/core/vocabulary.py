@@ -1,0 +1,35 @@
+"""The words in which Clara describes a turn. Their values are stored and sent to other programs."""
+
+from enum import StrEnum
+
+
+class Emotion(StrEnum):
+    ANXIOUS = "anxious"
+    CONFUSED = "confused"
+    FEARFUL = "fearful"
+    LONELY = "lonely"
+    SAD = "sad"
+    CALM = "calm"
+    NEUTRAL = "neutral"
+
+
+class Intent(StrEnum):
+    REASSURANCE = "reassurance"
+    GROUNDING = "grounding"
+    CALMING_STORY = "calming_story"
+    EMOTIONAL_VALIDATION = "emotional_validation"
+    GENTLE_REDIRECT = "gentle_redirect"
+    COMPANIONSHIP = "companionship"
+
+
+class Provenance(StrEnum):
+    PATTERN_MATCH = "pattern_match"
+    EMOTION_INFERRED = "emotion_inferred"
+    MEANING_MATCH = "meaning_match"
+    DEFAULT = "default"
+
+
+class Source(StrEnum):
+    SCRIPT = "script"
+    BANK = "bank"
+    MODEL = "model"
