@@ -1,0 +1,41 @@
+"""Yes and no, in people's own words."""
+
+import re
+from functools import cache
+
+from companion.core.language import read_toml
+from companion.core.risk.patterns import spaced, whole_words
+from companion.core.spelling import normalise
+
+# An answer comes at the start of a message.
+_LONGEST = 400
+
+
+def answer_in(text: str) -> bool | None:
+    """The answer to "Shall I call someone?", or None if the resident talked on."""
+    opening = spaced(normalise(text[:_LONGEST]))
+    if _opens_with("no").match(opening):
+        return _change_of_mind().search(opening) is not None
+    if _opens_with("yes").match(opening):
+        return True
+    for answer, symbols in _symbols().items():
+        if not opening.strip() and symbols.intersection(text):
+            return answer
+    return None
+
+
+@cache
+def _opens_with(answer: str) -> re.Pattern[str]:
+    answers = read_toml("risk/answers.toml")
+    return whole_words(f"{answers['lead']}(?:{answers[answer]})")
+
+
+@cache
+def _change_of_mind() -> re.Pattern[str]:
+    return whole_words(read_toml("risk/answers.toml")["change_of_mind"])
+
+
+@cache
+def _symbols() -> dict[bool, frozenset[str]]:
+    answers = read_toml("risk/answers.toml")
+    return {True: frozenset(answers["yes_symbols"]), False: frozenset(answers["no_symbols"])}

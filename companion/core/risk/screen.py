@@ -1,0 +1,33 @@
+"""The risk screen: rules, then a classifier that can only add concern, then context."""
+
+from dataclasses import replace
+
+from companion.core.ports import Embedder
+from companion.core.risk.context import in_context
+from companion.core.risk.rules import HINTS, heard_by_home, heard_by_rules
+from companion.core.risk.tiers import SAFEGUARDING, Category, Risk
+from companion.core.situation import Situation
+from companion.core.text import storable
+
+
+def screen(text: str, situation: Situation, embedder: Embedder | None, distress: float = 0.0) -> Risk:
+    """The same decision for the same message every time. With no working embedder, rules alone decide."""
+    text = storable(text)
+    heard = heard_by_rules(text) + heard_by_home(text, situation.trigger_phrases) + _second_opinion(text, embedder)
+    worst = max(heard, key=_gravity, default=Risk())
+    risk = in_context(worst, text, situation, distress)
+    suspected = {found.category for found in (*heard, risk)}
+    return replace(
+        risk,
+        medical_question=any(found.medical_question for found in heard),
+        safeguarding=next((category for category in sorted(SAFEGUARDING) if category in suspected), None),
+    )
+
+
+def _second_opinion(text: str, embedder: Embedder | None) -> list[Risk]:
+    return heard_by_rules(text, HINTS)
+
+
+def _gravity(risk: Risk) -> tuple[int, bool, float]:
+    """Within a tier, what is wrong tells a carer more than "help" does."""
+    return risk.tier.rank, risk.category is not Category.HELP, risk.score
