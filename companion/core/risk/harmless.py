@@ -30,9 +30,8 @@ def doubt(text: str, start: int, end: int) -> Doubt:
     phrase = text[start:end].rstrip() + " "
     before, after = text[max(start - REACH, 0) : start], text[start + len(phrase) - 1 : end + REACH]
     lead, tail = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
-    if _ends_with("supposing").search(f"{lead} ") or (
-        not _OWN_SUBJECT.match(phrase) and _ends_with("denial").search(f"{lead} ")
-    ):
+    denied = not _OWN_SUBJECT.match(phrase) and _ends_with("denial").search(f"{lead} ")
+    if denied or _ends_with("supposing").search(f"{lead} "):
         return Doubt.HARMLESS
     clause = f"{lead}{phrase}{tail.lstrip()} "
     sentence = f"{_SENTENCE_END.split(before)[-1]}{phrase}{_SENTENCE_END.split(after)[0].lstrip()} "

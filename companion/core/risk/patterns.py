@@ -6,7 +6,7 @@ from functools import cache
 from companion.core.language import read_toml
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[.!?;]+|[,:()–—]| - ")
-_TERM = re.compile(r"(?<!\?)<([a-z_]+)>")
+_TERM = re.compile(r"<([a-z_]+)>")
 _GAP = r" (?:(?!(?:no|not|never) )[\w']+ ){0,3}"
 _WHOLE = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "ain't": "am not", "let's": "let us"}
 _ENDINGS = {"n't": "not", "'m": "am", "'ve": "have", "'ll": "will", "'re": "are", "'d": "would", "'s": "'s"}
