@@ -1,0 +1,82 @@
+"""Replies written in advance: the starter text, and the check that any entry must pass."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+
+from companion.core.contracts import CONTRACTS
+from companion.core.language import DATA, read_toml
+from companion.core.placeholders import SAMPLES, fill, named_in, without_name
+from companion.core.review import Brief, review
+from companion.core.situation import Person, Situation
+from companion.core.subtypes import SUBTYPES, note_for
+from companion.core.vocabulary import Emotion, Intent
+
+MAX_CHARACTERS = 1500
+_CLAIMS_NOTE = re.compile(
+    r"(?i)\b(?:noted|(?:made?|making|left|leaving|written|put|is) (?:a|the) note"
+    r"|(?:written|wrote|writing|put|jotted) (?:\w+ ){1,3}down|pass(?:ed|ing) (?:\w+ ){1,3}(?:on|along|to)"
+    r"|(?:told|let|asked) (?:the|your|a) (?:staff|carers?|nurses?|care team))\b"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    intent: Intent
+    subtype: str
+    text: str
+    theme: str = ""
+    mood: str = ""
+
+
+@cache
+def starter_entries() -> tuple[Entry, ...]:
+    return tuple(entry for path in sorted((DATA / "bank").glob("*.toml")) for entry in _read(f"bank/{path.name}"))
+
+
+@cache
+def last_resorts() -> tuple[Entry, ...]:
+    """Built in, for when a home has nothing approved that fits."""
+    return _read("last_resorts.toml")
+
+
+def claims_note(text: str) -> bool:
+    """Whether the words say that staff have been left a message."""
+    return bool(_CLAIMS_NOTE.search(text))
+
+
+def preview(entry: Entry) -> str:
+    """The entry as a fictional resident would read it."""
+    return fill(entry.text, SAMPLES) or entry.text
+
+
+def fault(entry: Entry) -> str | None:
+    """Why Clara may not say this, in words for a curator."""
+    if entry.intent not in SUBTYPES:
+        return f"“{entry.intent}” is not an intent. Use one of: {', '.join(Intent)}."
+    if entry.subtype not in SUBTYPES[entry.intent]:
+        return f"“{entry.subtype}” is not a subtype of {entry.intent}. Use one of: {', '.join(SUBTYPES[entry.intent])}."
+    if len(entry.text) > MAX_CHARACTERS:
+        return f"The text is longer than {MAX_CHARACTERS:,} characters."
+    if unknown := sorted(named_in(entry.text) - SAMPLES.keys()):
+        return f"{{{unknown[0]}}} is not a placeholder. Use one of: {', '.join(f'{{{name}}}' for name in SAMPLES)}."
+    if {"{", "}"} & set(preview(entry)):
+        return "A brace has no partner. Write a placeholder like {name}."
+    if "{name}" in without_name(entry.text) and entry.subtype != "identity":
+        return "Write “, {name}” or “{name}, ”, so that the sentence still reads well when the name is not known."
+    if claims_note(entry.text) and not note_for(entry.intent, entry.subtype):
+        return "It says that staff have been told, but no note is made for this kind of message."
+    return review(preview(entry), _sample_brief(entry))
+
+
+def _sample_brief(entry: Entry) -> Brief:
+    person = Person(preferred_name=SAMPLES["name"], room=SAMPLES["room"], comfort_topics=(SAMPLES["topic"],))
+    situation = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC), person, SAMPLES["home"])
+    facts = tuple(SAMPLES[name] for name in sorted(named_in(entry.text)))
+    return Brief(CONTRACTS[Intent(entry.intent)], situation, "", Emotion.NEUTRAL, entry.subtype, facts, "")
+
+
+def _read(name: str) -> tuple[Entry, ...]:
+    return tuple(Entry(**{**row, "intent": Intent(row["intent"])}) for row in read_toml(name).get("entry", ()))

@@ -1,0 +1,57 @@
+"""Short messages that only make sense after Clara's last reply."""
+
+from datetime import timedelta
+
+from companion.core.intent_head import Kind
+from companion.core.language import read_toml
+from companion.core.risk.tiers import CallStatus
+from companion.core.situation import Call, Exchange, Situation
+from companion.core.subtypes import AGAIN, GENERAL
+from companion.core.text import fold
+from companion.core.utterance import Utterance, phrase
+from companion.core.vocabulary import Intent
+
+_DATA = read_toml("intents/follow_ups.toml")
+_AGAIN, _ANOTHER, _PARDON, _OFFERS_STORY = (phrase(*_DATA[name]) for name in ("again", "another", "pardon", "offer"))
+_STILL_TALKING = timedelta(minutes=30)
+_SHORT_WORDS = 9
+# Asked to say it again, Clara gives the same fact in other words.
+PARDON = "pardon"
+
+
+def last_exchange(situation: Situation) -> Exchange | None:
+    """The turn before this one, if it was answered and is recent enough to be on the resident's mind."""
+    last = situation.history[-1] if situation.history else None
+    return last if last and last.reply and situation.now - last.at <= _STILL_TALKING else None
+
+
+def open_call(situation: Situation) -> Call | None:
+    """The call that the resident is still waiting on."""
+    return situation.call if situation.call and situation.call.status is not CallStatus.ATTENDED else None
+
+
+def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str] | None:
+    """What the message means in its place, and the name of the rule, if that differs from what it means alone."""
+    last = last_exchange(situation)
+    if not last or not last.intent or len(said.point.split()) > _SHORT_WORDS:
+        return None
+    intent, subtype = kind
+    if last.intent is Intent.CALMING_STORY:
+        if _AGAIN.fullmatch(said.point) or _PARDON.fullmatch(said.point):
+            return (Intent.CALMING_STORY, AGAIN), "again"
+        if _ANOTHER.fullmatch(said.point):
+            return (Intent.CALMING_STORY, GENERAL), "another"
+        return None
+    if last.subtype == "joke" and _ANOTHER.fullmatch(said.point):
+        return (Intent.COMPANIONSHIP, "joke"), "another"
+    if last.subtype and _PARDON.fullmatch(said.point):
+        return (last.intent, last.subtype), PARDON
+    if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
+        return (Intent.CALMING_STORY, GENERAL), "accepted a story"
+    if intent is Intent.COMPANIONSHIP and subtype in ("yes", "unsure"):
+        # Agreeing that it hurts is not the moment for small talk.
+        if last.intent is Intent.EMOTIONAL_VALIDATION:
+            return (Intent.EMOTIONAL_VALIDATION, GENERAL), "still upset"
+        if last.intent is Intent.REASSURANCE and last.distress >= 0.5:
+            return (Intent.REASSURANCE, GENERAL), "still upset"
+    return None

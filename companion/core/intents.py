@@ -1,0 +1,105 @@
+"""Which of the six kinds of reply a message needs, and why."""
+
+from dataclasses import dataclass, replace
+
+from companion.core import intent_rules
+from companion.core.emotion import Feeling
+from companion.core.follow_ups import follow, open_call
+from companion.core.intent_head import Kind, likelihoods
+from companion.core.ports import Embedder
+from companion.core.situation import Person, Situation
+from companion.core.spelling import is_readable
+from companion.core.subtypes import GENERAL
+from companion.core.text import fold, words
+from companion.core.utterance import Utterance, phrase, read
+from companion.core.vocabulary import Emotion, Intent, Provenance
+
+# Below this, no intent is likely enough to act on.
+_UNSURE = 0.3
+# A named feeling gives way only to a meaning this clear: "I'm confused, when is my son coming?"
+_CLEAR = 0.7
+# Below this share of its intent, a subtype's particular wording could be wrong.
+_PARTICULAR = 0.35
+_INFERRED = {
+    Emotion.CONFUSED: Intent.GROUNDING,
+    Emotion.SAD: Intent.EMOTIONAL_VALIDATION,
+    Emotion.LONELY: Intent.EMOTIONAL_VALIDATION,
+    Emotion.FEARFUL: Intent.REASSURANCE,
+    Emotion.ANXIOUS: Intent.REASSURANCE,
+}
+_LIGHT = frozenset({GENERAL, "greeting", "doing_well", "good_news", "small_talk", "compliment", "thanks", "follow_up"})
+
+
+@dataclass(frozen=True)
+class Reading:
+    intent: Intent = Intent.REASSURANCE
+    subtype: str = GENERAL
+    provenance: Provenance = Provenance.DEFAULT
+    rule: str = "default"
+
+
+def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Reading:
+    """Phrases first, then a named feeling, then meaning; last, what the previous turn makes of it."""
+    if not is_readable(text):
+        return Reading(subtype="unclear", rule="unreadable")
+    said = _with_relations(read(text), situation.person)
+    reading = _alone(said, feeling, likelihoods(said, embedder))
+    if followed := follow(said, (reading.intent, reading.subtype), situation):
+        return Reading(*followed[0], Provenance.PATTERN_MATCH, f"follow-up: {followed[1]}")
+    if open_call(situation) and _is_waiting(reading):
+        return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
+    if reading.subtype == "waiting":
+        return replace(reading, subtype=GENERAL)
+    if reading.subtype == "visit" and _names_the_dead(text, situation.person):
+        return Reading(Intent.EMOTIONAL_VALIDATION, "absent_relative", reading.provenance, "asks for someone who died")
+    if feeling.sour and reading.intent is Intent.COMPANIONSHIP and reading.subtype in _LIGHT and not said.asks:
+        return Reading(reading.intent, "complaint", reading.provenance, reading.rule)
+    return reading
+
+
+def _is_waiting(reading: Reading) -> bool:
+    if reading.intent is Intent.REASSURANCE:
+        return reading.subtype != "lost_object"
+    return reading.subtype in ("yes", "no", "unsure", "complaint", "follow_up", "question")
+
+
+def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Reading:
+    if rule := intent_rules.first_match(said, feeling.emotion):
+        return Reading(rule.intent, rule.subtype or _subtype(rule.intent, odds), Provenance.PATTERN_MATCH, rule.source)
+    totals = {intent: sum(share for kind, share in odds.items() if kind[0] is intent) for intent in Intent}
+    likeliest = max(totals, key=totals.__getitem__)
+    inferred = _INFERRED.get(feeling.emotion) if feeling.confidence >= 0.6 else None
+    if inferred and (likeliest in (inferred, Intent.COMPANIONSHIP) or totals[likeliest] < _CLEAR):
+        return Reading(inferred, _subtype(inferred, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
+    if totals[likeliest] < _UNSURE:
+        return Reading()
+    subtype = _subtype(likeliest, odds)
+    return Reading(likeliest, subtype, Provenance.MEANING_MATCH, f"meaning: {subtype} {totals[likeliest]:.2f}")
+
+
+def _subtype(intent: Intent, odds: dict[Kind, float]) -> str:
+    shares = {subtype: share for (owner, subtype), share in odds.items() if owner is intent}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] >= _PARTICULAR * sum(shares.values()):
+        return best
+    return "small_talk" if intent is Intent.COMPANIONSHIP else GENERAL
+
+
+def _with_relations(said: Utterance, person: Person) -> Utterance:
+    """ "Where is Tom?" reads as "where is my son?" once staff have said who Tom is."""
+    text = said.text
+    for known in person.key_people:
+        name, relation = words(known.name)[:1], " ".join(words(known.relation))
+        if name and relation and name[0] not in _ALSO_WORDS and relation not in text:
+            text = phrase(name[0]).sub(f"my {relation}", text).replace("my my ", "my ")
+    return said if text == said.text else read(text)
+
+
+_ALSO_WORDS = frozenset({"will", "may", "june", "april", "rose", "bill", "hope", "joy", "dawn", "clara"})
+
+
+def _names_the_dead(text: str, person: Person) -> bool:
+    heard = {word.removesuffix("'s") for word in words(text)}
+    named = [known for known in person.key_people if heard & set(words(known.name)[:1])]
+    meant = named or [known for known in person.key_people if fold(known.relation) in heard]
+    return bool(meant) and not any(known.living for known in meant)

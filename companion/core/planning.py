@@ -1,0 +1,110 @@
+"""Deciding what Clara will say if no model does better, and what a model would be asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from companion.core.bank import Entry
+from companion.core.brief import Brief
+from companion.core.choice import Choice, choose, last_resort, retell
+from companion.core.contracts import CONTRACTS
+from companion.core.follow_ups import open_call
+from companion.core.hearing import Hearing, surviving
+from companion.core.language import read_toml
+from companion.core.ports import Embedder
+from companion.core.repetition import count_repeats
+from companion.core.risk.scripts import script, status_line
+from companion.core.risk.tiers import CallStatus, Tier
+from companion.core.situation import Situation
+from companion.core.subtypes import AGAIN, note_for
+from companion.core.utterance import read
+from companion.core.vocabulary import Intent, Provenance, Source
+
+_GUIDANCE = read_toml("intents/guidance.toml")
+# Here the truth is in the exact words, so no model is asked.
+_FIXED_WORDS = frozenset({"death_question", "are_you_real", "mistaken_identity", "unclear"})
+
+
+@dataclass(frozen=True)
+class Plan:
+    hearing: Hearing
+    # Checked, and ready to deliver.
+    text: str
+    source: Source
+    subtype: str = ""
+    entry_key: str = ""
+    repeats: int = 0
+    # None where no model may be used.
+    brief: Brief | None = None
+    # Delivered with no delay.
+    urgent: bool = False
+    spent_ms: int = 0
+
+    @property
+    def intent(self) -> Intent:
+        return self.hearing.reading.intent
+
+    @property
+    def provenance(self) -> Provenance:
+        return self.hearing.reading.provenance
+
+    @property
+    def rule(self) -> str:
+        return self.hearing.reading.rule
+
+    @property
+    def noted(self) -> bool:
+        """Whether this message reaches staff, or a call is open, so that a reply may say so."""
+        return self.hearing.risk.tier is not Tier.NONE or bool(self.brief and self.brief.situation.call)
+
+
+def plan(
+    text: str, hearing: Hearing, situation: Situation, entries: Sequence[Entry], embedder: Embedder | None
+) -> Plan:
+    """Never raises."""
+    started = perf_counter()
+    risk = hearing.risk
+    if risk.tier.alerts or risk.tier is Tier.CHECK or risk.check_answer is False:
+        words = surviving("script", lambda _: script(risk, situation), None)
+        return Plan(hearing, words or status_line(CallStatus.UNREACHED, ""), Source.SCRIPT, urgent=True)
+    made = surviving("bank", lambda model: _from_bank(text, hearing, situation, entries, model), embedder)
+    return replace(
+        made or _saying(last_resort(hearing.reading), hearing), spent_ms=round((perf_counter() - started) * 1000)
+    )
+
+
+def _from_bank(
+    text: str, hearing: Hearing, situation: Situation, entries: Sequence[Entry], embedder: Embedder | None
+) -> Plan:
+    said, reading = read(text), hearing.reading
+    repeats = count_repeats(said, reading, situation.history, embedder)
+    if reading.subtype == AGAIN and (story := retell(situation, entries)):
+        return replace(_saying(story, hearing), repeats=repeats)
+    noted = hearing.risk.tier is Tier.NOTE
+    call = open_call(situation)
+    status = status_line(call.status, call.carer) if call else ""
+    facts = [_GUIDANCE["noted"] if noted and note_for(reading.intent, reading.subtype) else "", status]
+    guidance = [_GUIDANCE["subtypes"].get(reading.subtype, ""), _GUIDANCE["repeated"] if repeats else ""]
+    brief = Brief(
+        CONTRACTS[reading.intent],
+        situation,
+        text,
+        hearing.emotion,
+        reading.subtype,
+        tuple(filter(None, facts)),
+        " ".join(filter(None, guidance)),
+    )
+    choice = choose(said, reading, brief, entries, embedder, noted)
+    made = replace(_saying(choice, hearing), repeats=repeats)
+    if status and reading.subtype == "waiting":
+        made = replace(made, text=f"{status} {made.text}")
+    if reading.subtype in _FIXED_WORDS:
+        return made
+    return replace(made, brief=replace(brief, facts=(*brief.facts, *choice.facts)))
+
+
+def _saying(choice: Choice, hearing: Hearing) -> Plan:
+    # In chat the entry knows best what kind of talk this became, which the next turn builds on.
+    entry, heard = choice.entry, hearing.reading.subtype
+    subtype = entry.subtype if entry.subtype in ("small_talk", "follow_up", "comfort_topic") else heard
+    return Plan(hearing, choice.text, Source.BANK, subtype, entry.key)

@@ -1,0 +1,71 @@
+"""Which everyday subject a message is about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from companion.core.bank import Entry
+from companion.core.language import read_toml
+from companion.core.ports import Embedder
+from companion.core.text import words
+
+# Enough for a keyword to count alone, while meaning still ranks two subjects that both have one.
+_KEYWORD_BONUS = 0.5
+_ON_SUBJECT = 0.5
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    keywords: tuple[str, ...]
+    cues: tuple[str, ...]
+
+    def is_named_in(self, text: str) -> bool:
+        heard = stems(text)
+        return any(stems(keyword) in heard for keyword in self.keywords)
+
+    def closeness(self, text: str, embedder: Embedder | None) -> float:
+        named = _KEYWORD_BONUS if self.is_named_in(text) else 0.0
+        if not embedder:
+            return named
+        meaning = embedder.embed(text)
+        return named + max(0.0, *(float(meaning @ embedder.embed(cue)) for cue in (self.name, *self.cues)))
+
+
+@cache
+def starter_subjects() -> dict[str, Subject]:
+    rows = read_toml("bank/subjects.toml")["subject"]
+    return {row["name"]: Subject(row["name"], tuple(row["keywords"]), tuple(row["cues"])) for row in rows}
+
+
+def subjects_of(entries: Iterable[Entry]) -> list[Subject]:
+    """A curator's own theme is known by its name and by what its entries say."""
+    texts: dict[str, list[str]] = {}
+    for entry in entries:
+        if entry.theme:
+            texts.setdefault(entry.theme, []).append(entry.text)
+    return [
+        starter_subjects().get(theme.casefold()) or Subject(theme, (theme,), (f"I like {theme}", *said[:4]))
+        for theme, said in texts.items()
+    ]
+
+
+def subject_of(text: str, subjects: Iterable[Subject], embedder: Embedder | None) -> str:
+    """The name of the closest subject, or nothing if none is close."""
+    score, name = max(((subject.closeness(text, embedder), subject.name) for subject in subjects), default=(0.0, ""))
+    return name if score >= _ON_SUBJECT else ""
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> str:
+    """The words without their plurals, spaced so that `in` finds whole words."""
+    return f" {' '.join(map(_singular, words(text)))} "
+
+
+def _singular(word: str) -> str:
+    word = word.removesuffix("'s")
+    if word.endswith("ies") and len(word) > 4:
+        return f"{word[:-3]}y"
+    if word.endswith(("ches", "shes", "sses", "oes")) and word != "shoes":
+        return word[:-2]
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "news")) else word

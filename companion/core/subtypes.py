@@ -1,0 +1,48 @@
+"""What a message is about, under each of the six intents."""
+
+from companion.core.risk.tiers import Category
+from companion.core.vocabulary import Intent
+
+GENERAL = "general"
+
+SUBTYPES: dict[Intent, tuple[str, ...]] = {
+    Intent.REASSURANCE: (
+        GENERAL,
+        *("fear", "worry", "did_wrong", "stay_with_me", "sleep", "lost_object", "unclear", "waiting"),
+    ),
+    Intent.GROUNDING: (GENERAL, "time", "clock", "place", "identity"),
+    Intent.CALMING_STORY: (GENERAL,),
+    Intent.EMOTIONAL_VALIDATION: (
+        GENERAL,
+        *("missing_someone", "grief", "missing_pet", "lonely", "forgotten", "sad", "angry", "burden"),
+        *("memory_worry", "homesick", "absent_relative"),
+    ),
+    Intent.GENTLE_REDIRECT: (
+        GENERAL,
+        *("medical", "going_home", "visit", "death_question", "schedule", "money", "factual", "request"),
+    ),
+    Intent.COMPANIONSHIP: (
+        GENERAL,
+        *("greeting", "how_are_you", "doing_well", "about_clara", "likes", "are_you_real", "mistaken_identity"),
+        *("thanks", "compliment", "goodbye", "goodnight", "bored", "joke", "yes", "no", "unsure", "reminiscence"),
+        *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
+    ),
+}
+
+# Heard, but with no entries of its own: the last story is retold whole.
+AGAIN = "again"
+
+_NOTES = {
+    "lost_object": Category.LOST_ITEM,
+    "grief": Category.GRIEF,
+    "homesick": Category.HOMESICK,
+    "going_home": Category.HOMESICK,
+    **dict.fromkeys(("medical", "visit", "death_question", "schedule", "money"), Category.QUESTION),
+}
+
+
+def note_for(intent: Intent, subtype: str) -> Category | None:
+    """The note that a message of this kind leaves on the handover."""
+    if (intent, subtype) == (Intent.GENTLE_REDIRECT, GENERAL):
+        return Category.QUESTION
+    return _NOTES.get(subtype)
