@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from companion.core.language import DATA
+from companion.core.language import DATA, read_lines
 from companion.core.ports import Embedder, Vector
 from companion.core.utterance import Utterance, phrase
 from companion.core.vocabulary import Intent
@@ -14,6 +14,19 @@ from companion.core.vocabulary import Intent
 WEIGHTS = DATA / "intents" / "head.npz"
 Kind = tuple[Intent, str]
 _LISTS = {name: phrase(f"<{name}>") for name in ("relative", "pet", "belonging", "story")}
+
+
+def examples() -> list[tuple[str, Kind]]:
+    """The training messages: a file for each intent, with a [heading] for each subtype."""
+    found = []
+    for intent in Intent:
+        subtype = ""
+        for line in read_lines(DATA / "intents" / "examples" / f"{intent}.txt"):
+            if line.startswith("["):
+                subtype = line.strip("[]")
+            else:
+                found.append((line, (intent, subtype)))
+    return found
 
 
 def terms(said: Utterance) -> set[str]:
