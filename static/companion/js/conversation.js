@@ -1,0 +1,101 @@
+// What is shown as the talk goes on: the resident's lines, Clara's paced replies, and the thinking sign.
+
+import { Pacer } from "./pacing.js";
+import { Reading } from "./reading.js";
+import { Transcript, messageKey, replyKey } from "./transcript.js";
+
+// Longer than the server may take over a reply. The sign must not promise one for ever.
+const THINK_AT_MOST_MS = 20000;
+
+export class Conversation {
+  #transcript = new Transcript(document.getElementById("transcript"));
+  #reading = new Reading(document.getElementById("scroller"), document.getElementById("more"));
+  #thinking = document.getElementById("thinking");
+  #pacer = new Pacer({
+    show: (reply, text, first) => this.#showChunk(reply, text, first),
+    onFinished: (reply) => this.#update({ suggestions: reply.suggestions ?? [] }),
+  });
+  #answered = new Set();
+  #expecting = null;
+  #greeting = null;
+  #onChange;
+
+  /** onChange({thinking, suggestions?}) is told when the resident's ways to answer should change. */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  restore({ turns, greeting, suggestions }, unsent) {
+    this.#pacer.interrupt();
+    const lines = [...turns.map(lineOfTurn), ...unsent.map(lineOfFrame)];
+    this.#answered = new Set(turns.map((turn) => turn.to));
+    let added = this.#transcript.restore(lines);
+    if (greeting && greeting !== this.#greeting && !unsent.length) {
+      this.#greeting = greeting;
+      this.#transcript.remove("greeting");
+      added = this.#transcript.add({ key: "greeting", speaker: "clara", text: greeting });
+    }
+    // A reconnection that brings nothing new leaves the reader's place alone.
+    if (added) this.#reading.follow(this.#transcript.last);
+    this.#transcript.goLive();
+    this.#update({ suggestions });
+  }
+
+  showOwn(frame) {
+    const line = lineOfFrame(frame);
+    if (!this.#transcript.has(line.key)) this.#reading.follow(this.#transcript.add(line));
+    this.#update({ suggestions: [] });
+  }
+
+  markUnsent(frames) {
+    this.#transcript.markUnsent(frames.map(({ id }) => messageKey(id)));
+  }
+
+  expectReply(to) {
+    if (this.#answered.has(to)) return;
+    clearTimeout(this.#expecting);
+    this.#expecting = setTimeout(() => this.stopExpecting(), THINK_AT_MOST_MS);
+    this.#update();
+  }
+
+  stopExpecting() {
+    clearTimeout(this.#expecting);
+    this.#expecting = null;
+    this.#update();
+  }
+
+  showReply(reply) {
+    if (this.#answered.has(reply.to)) return;
+    this.#answered.add(reply.to);
+    this.#pacer.add(reply);
+    this.stopExpecting();
+  }
+
+  showRefusal(text) {
+    // Said once, however many messages in a row are refused.
+    if (!this.#transcript.last?.textContent.endsWith(text)) {
+      this.#reading.follow(this.#transcript.add({ speaker: "clara", text }));
+    }
+    this.stopExpecting();
+  }
+
+  #showChunk(reply, text, first) {
+    const notice = first && reply.notice && this.#transcript.add({ speaker: "notice", text: reply.notice });
+    const line = this.#transcript.add({ key: replyKey(reply.to), speaker: "clara", text });
+    if (first) this.#reading.follow(notice && !reply.urgent ? notice : line);
+  }
+
+  #update(changes = {}) {
+    const thinking = this.#expecting !== null || this.#pacer.busy;
+    this.#thinking.hidden = !thinking;
+    this.#onChange({ ...changes, thinking });
+  }
+}
+
+function lineOfTurn({ id, to, speaker, text }) {
+  return { key: speaker === "resident" ? messageKey(id) : replyKey(to ?? id), speaker, text };
+}
+
+function lineOfFrame({ id, text = "Help" }) {
+  return { key: messageKey(id), speaker: "resident", text };
+}
