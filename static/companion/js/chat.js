@@ -9,10 +9,19 @@ import { Outbox, wipeOutboxes } from "./outbox.js";
 import { StatusLine } from "./status.js";
 import { fitToVisibleScreen } from "./viewport.js";
 
+const RESEND_EVERY_MS = 5000;
+const SYNC_WHEN_QUIET_MS = 5 * 60 * 1000;
+
+let quiet = null;
+let stuck = [];
+
 const outbox = new Outbox(document.body.dataset.resident);
 const answering = new Answering((text) => post(outbox.add({ type: "message", text })));
 const conversation = new Conversation((changes) => answering.update(changes));
-const status = new StatusLine(document.getElementById("status"), outbox, (stuck) => conversation.markUnsent(stuck));
+const status = new StatusLine(document.getElementById("status"), outbox, (frames) => {
+  stuck = frames;
+  conversation.markUnsent(frames);
+});
 
 const handlers = {
   state(frame) {
@@ -49,6 +58,7 @@ const connection = new Connection("/ws/chat/", {
   },
   onFrame(frame) {
     status.linkUp();
+    if (frame.type !== "pong") syncWhenQuiet();
     handlers[frame.type]?.(frame);
   },
   onLost() {
@@ -71,7 +81,15 @@ function showWaiting(frame) {
   status.awaitReceipt(frame);
 }
 
+// A tablet stays on for days. This takes old talk, and any private disclosure, off its screen.
+function syncWhenQuiet() {
+  clearTimeout(quiet);
+  quiet = setTimeout(() => connection.send({ type: "sync" }), SYNC_WHEN_QUIET_MS);
+}
+
 connection.start();
+// The link can be up while the server fails to store a message.
+setInterval(() => stuck.forEach((frame) => connection.send(frame)), RESEND_EVERY_MS);
 watchHelp(document.getElementById("help"), () => {
   post(outbox.help ?? outbox.add({ type: "help" }));
   // Puts an on-screen keyboard away, so that the answer can be seen.

@@ -17,7 +17,6 @@ export class Conversation {
   });
   #answered = new Set();
   #expecting = null;
-  #greeting = null;
   #onChange;
 
   /** onChange({thinking, suggestions?}) is told when the resident's ways to answer should change. */
@@ -27,16 +26,11 @@ export class Conversation {
 
   restore({ turns, greeting, suggestions }, unsent) {
     this.#pacer.interrupt();
-    const lines = [...turns.map(lineOfTurn), ...unsent.map(lineOfFrame)];
+    const welcome = greeting ? [{ key: "greeting", speaker: "clara", text: greeting }] : [];
+    const lines = [...turns.map(lineOfTurn), ...welcome, ...unsent.map(lineOfFrame)];
     this.#answered = new Set(turns.map((turn) => turn.to));
-    let added = this.#transcript.restore(lines);
-    if (greeting && greeting !== this.#greeting && !unsent.length) {
-      this.#greeting = greeting;
-      this.#transcript.remove("greeting");
-      added = this.#transcript.add({ key: "greeting", speaker: "clara", text: greeting });
-    }
     // A reconnection that brings nothing new leaves the reader's place alone.
-    if (added) this.#reading.follow(this.#transcript.last);
+    if (this.#transcript.restore(lines)) this.#reading.follow(this.#transcript.last);
     this.#transcript.goLive();
     this.#update({ suggestions });
   }

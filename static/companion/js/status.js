@@ -86,8 +86,9 @@ export class StatusLine {
   }
 
   #choose(stuck) {
-    if (this.#helpRefused || stuck.some(({ type }) => type === "help")) return UNREACHED;
-    if (stuck.length) return OFFLINE;
+    // Any stuck message may be a call for help. "Not reached" would be untrue if an earlier call got through.
+    const reached = ["asked", "coming"].includes(this.#call?.status);
+    if (stuck.length || this.#helpRefused) return reached ? OFFLINE : UNREACHED;
     if (this.#outbox.help) return CALLING;
     return this.#link === "down" ? OFFLINE : this.#call;
   }

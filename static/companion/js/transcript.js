@@ -40,7 +40,10 @@ export class Transcript {
   /** Makes the turns match `turns`, leaving alone those already shown. Returns whether any was added. */
   restore(turns) {
     const wanted = new Set(turns.map((turn) => turn.key));
-    for (const key of [...this.#lines.keys()]) if (isTurn(key) && !wanted.has(key)) this.remove(key);
+    const keys = [...this.#lines.keys()];
+    // Asides go too when the conversation that they belonged to is over.
+    const over = keys.some(isTurn) && !keys.some((key) => isTurn(key) && wanted.has(key));
+    for (const key of keys) if ((over || isTurn(key)) && !wanted.has(key)) this.remove(key);
     let following = null;
     let added = false;
     for (const turn of turns.slice(-MOST_LINES / 2).reverse()) {
