@@ -10,13 +10,13 @@ from companion.core.language import DATA, read_toml
 from companion.core.placeholders import SAMPLES, fill, named_in, without_name
 from companion.core.review import Brief, review
 from companion.core.situation import Person, Situation
-from companion.core.subtypes import SUBTYPES, note_for
+from companion.core.subtypes import NOTED, SUBTYPES, note_for
 from companion.core.vocabulary import Emotion, Intent
 
 MAX_CHARACTERS = 1500
 _CLAIMS_NOTE = re.compile(
     r"(?i)\b(?:noted|(?:made?|making|left|leaving|written|put|is) (?:a|the) note"
-    r"|(?:written|wrote|writing|put|jotted) (?:\w+ ){1,3}down|pass(?:ed|ing) (?:\w+ ){1,3}(?:on|along|to)"
+    r"|(?:written|jotted) (?:it|that|this|your \w+) down|(?:have|ve|am) pass(?:ed|ing) (?:\w+ ){1,3}(?:on|along|to)"
     r"|(?:told|let|asked) (?:the|your|a) (?:staff|carers?|nurses?|care team))\b"
 )
 
@@ -75,6 +75,7 @@ def _sample_brief(entry: Entry) -> Brief:
     person = Person(preferred_name=SAMPLES["name"], room=SAMPLES["room"], comfort_topics=(SAMPLES["topic"],))
     situation = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC), person, SAMPLES["home"])
     facts = tuple(SAMPLES[name] for name in sorted(named_in(entry.text)))
+    facts += (NOTED,) if note_for(entry.intent, entry.subtype) else ()
     return Brief(CONTRACTS[Intent(entry.intent)], situation, "", Emotion.NEUTRAL, entry.subtype, facts, "")
 
 

@@ -20,7 +20,7 @@ from companion.core.vocabulary import Intent
 
 _FRESH_AFTER = 10
 # Chance decides among entries that fit about equally well; a clearly closer one still wins.
-_CHANCE = 0.3
+_CHANCE = 0.45
 
 
 @dataclass(frozen=True)

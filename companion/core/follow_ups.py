@@ -48,6 +48,8 @@ def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str
         return (last.intent, last.subtype), PARDON
     if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
         return (Intent.CALMING_STORY, GENERAL), "accepted a story"
+    if subtype == "yes" and last.subtype != "joke" and "joke" in fold(last.reply):
+        return (Intent.COMPANIONSHIP, "joke"), "accepted a joke"
     if intent is Intent.COMPANIONSHIP and subtype in ("yes", "unsure"):
         # Agreeing that it hurts is not the moment for small talk.
         if last.intent is Intent.EMOTIONAL_VALIDATION:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from companion.core.emotion import Feeling, Trend, feel, implied, running_distress
@@ -30,9 +30,9 @@ class Hearing:
     distress: float = 0.0
     running_distress: float = 0.0
     trend: Trend = Trend.STEADY
-    risk: Risk = Risk()
+    risk: Risk = field(default_factory=Risk)
     # Settled here, so that the note that is stored and the reply that mentions it come from one decision.
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
 
 
 def listen(text: str, situation: Situation, embedder: Embedder | None) -> Hearing:

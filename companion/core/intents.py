@@ -27,7 +27,14 @@ _INFERRED = {
     Emotion.FEARFUL: Intent.REASSURANCE,
     Emotion.ANXIOUS: Intent.REASSURANCE,
 }
-_LIGHT = frozenset({GENERAL, "greeting", "doing_well", "good_news", "small_talk", "compliment", "thanks", "follow_up"})
+# What a light subtype becomes when the words are not light.
+_SOBER = {
+    **dict.fromkeys(("greeting", "doing_well", "good_news", "small_talk", "compliment", "follow_up"), "complaint"),
+    "reminiscence": "hard_times",
+    "enjoyed": "misunderstood",
+}
+# Names that are also everyday words are left as they are.
+_ALSO_WORDS = frozenset({"will", "may", "june", "april", "rose", "bill", "hope", "joy", "dawn", "clara"})
 
 
 @dataclass(frozen=True)
@@ -52,15 +59,15 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
         return replace(reading, subtype=GENERAL)
     if reading.subtype == "visit" and _names_the_dead(text, situation.person):
         return Reading(Intent.EMOTIONAL_VALIDATION, "absent_relative", reading.provenance, "asks for someone who died")
-    if feeling.sour and reading.intent is Intent.COMPANIONSHIP and reading.subtype in _LIGHT and not said.asks:
-        return Reading(reading.intent, "complaint", reading.provenance, reading.rule)
+    if (feeling.sour or feeling.distress) and reading.intent is Intent.COMPANIONSHIP and not said.asks:
+        return replace(reading, subtype=_SOBER.get(reading.subtype, reading.subtype))
     return reading
 
 
 def _is_waiting(reading: Reading) -> bool:
     if reading.intent is Intent.REASSURANCE:
         return reading.subtype != "lost_object"
-    return reading.subtype in ("yes", "no", "unsure", "complaint", "follow_up", "question")
+    return reading.subtype in ("yes", "no", "unsure", "complaint", "follow_up", "question", "misunderstood")
 
 
 def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Reading:
@@ -82,7 +89,9 @@ def _subtype(intent: Intent, odds: dict[Kind, float]) -> str:
     best = max(shares, key=shares.__getitem__)
     if shares[best] >= _PARTICULAR * sum(shares.values()):
         return best
-    return "small_talk" if intent is Intent.COMPANIONSHIP else GENERAL
+    if intent is Intent.COMPANIONSHIP:
+        return best if best in ("reminiscence", "follow_up", "hard_times", "complaint", "dislike") else "small_talk"
+    return GENERAL
 
 
 def _with_relations(said: Utterance, person: Person) -> Utterance:
@@ -93,9 +102,6 @@ def _with_relations(said: Utterance, person: Person) -> Utterance:
         if name and relation and name[0] not in _ALSO_WORDS and relation not in text:
             text = phrase(name[0]).sub(f"my {relation}", text).replace("my my ", "my ")
     return said if text == said.text else read(text)
-
-
-_ALSO_WORDS = frozenset({"will", "may", "june", "april", "rose", "bill", "hope", "joy", "dawn", "clara"})
 
 
 def _names_the_dead(text: str, person: Person) -> bool:

@@ -15,8 +15,9 @@ from companion.core.ports import Embedder
 from companion.core.repetition import count_repeats
 from companion.core.risk.scripts import script, status_line
 from companion.core.risk.tiers import CallStatus, Tier
+from companion.core.shortlists import ON_A_SUBJECT
 from companion.core.situation import Situation
-from companion.core.subtypes import AGAIN, note_for
+from companion.core.subtypes import AGAIN, NOTED, note_for
 from companion.core.utterance import read
 from companion.core.vocabulary import Intent, Provenance, Source
 
@@ -83,7 +84,7 @@ def _from_bank(
     noted = hearing.risk.tier is Tier.NOTE
     call = open_call(situation)
     status = status_line(call.status, call.carer) if call else ""
-    facts = [_GUIDANCE["noted"] if noted and note_for(reading.intent, reading.subtype) else "", status]
+    facts = [NOTED if noted and note_for(reading.intent, reading.subtype) else "", status]
     guidance = [_GUIDANCE["subtypes"].get(reading.subtype, ""), _GUIDANCE["repeated"] if repeats else ""]
     brief = Brief(
         CONTRACTS[reading.intent],
@@ -106,5 +107,5 @@ def _from_bank(
 def _saying(choice: Choice, hearing: Hearing) -> Plan:
     # In chat the entry knows best what kind of talk this became, which the next turn builds on.
     entry, heard = choice.entry, hearing.reading.subtype
-    subtype = entry.subtype if entry.subtype in ("small_talk", "follow_up", "comfort_topic") else heard
+    subtype = entry.subtype if entry.subtype in ON_A_SUBJECT else heard
     return Plan(hearing, choice.text, Source.BANK, subtype, entry.key)

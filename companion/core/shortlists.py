@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from companion.core.bank import Entry
 from companion.core.follow_ups import last_exchange
@@ -23,6 +24,8 @@ _STORY_REQUEST = phrase(*_DATA["story_request"])
 # A general reply would dodge these questions.
 NEEDS_ITS_OWN = frozenset({"are_you_real", "mistaken_identity", "death_question", "unclear", "waiting"})
 _ABOUT_SOMETHING = frozenset({GENERAL, "small_talk", "reminiscence", "good_news", "follow_up"})
+_SOBER = frozenset({"dislike", "hard_times", "misunderstood"})
+ON_A_SUBJECT = ("small_talk", "reminiscence", "follow_up", "comfort_topic")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def shortlists(
     if reading.intent is Intent.GROUNDING:
         return _bearings(said, reading.subtype, own)
     if reading.intent is Intent.COMPANIONSHIP:
-        return _chat(said, reading.subtype, situation, entries, embedder)
+        return _chat(said, reading.subtype, situation, own, embedder)
     return [Shortlist(_under(own, reading.subtype)), Shortlist(_under(own, GENERAL))]
 
 
@@ -71,7 +74,9 @@ def _bearings(said: Utterance, subtype: str, own: list[Entry]) -> list[Shortlist
     usual = {"clock": "clock", "time": "weekday", "place": "home", "identity": "name"}.get(subtype)
     asked = [fact for fact, cue in _ASKS_FOR.items() if cue.search(said.plain)]
     facts = [*asked, *filter(None, [usual]), *({"clock": ["part_of_day"], "place": ["room"]}.get(subtype, ()))]
-    ordered = [entry for entry in own if entry.subtype == subtype], own
+    # The year can come as a shock, so it is never volunteered.
+    own = [entry for entry in own if "date" in asked or "date" not in named_in(entry.text)]
+    ordered = _under(own, subtype), own
     telling = [
         Shortlist([entry for entry in group if fact in named_in(entry.text)], may_repeat=True)
         for fact in facts
@@ -81,30 +86,45 @@ def _bearings(said: Utterance, subtype: str, own: list[Entry]) -> list[Shortlist
 
 
 def _chat(
-    said: Utterance, subtype: str, situation: Situation, entries: Sequence[Entry], embedder: Embedder | None
+    said: Utterance, subtype: str, situation: Situation, own: list[Entry], embedder: Embedder | None
 ) -> list[Shortlist]:
-    own = [entry for entry in entries if entry.intent == Intent.COMPANIONSHIP]
     plain = [entry for entry in own if not entry.theme]
-    themed = [entry for entry in own if entry.theme]
     lists = [_under(plain, subtype), _under(plain, GENERAL)]
-    if subtype == "bored":
-        recent = {turn.subtype for turn in situation.history[-2:]}
-        lists.insert(1 if "comfort_topic" in recent else 0, _under(own, "comfort_topic"))
+    if subtype in ("bored", "lets_talk"):
+        offered = any(turn.subtype == "comfort_topic" for turn in situation.history[-2:])
+        lists.insert(1 if offered else 0, _under(own, "comfort_topic"))
     elif subtype in _ABOUT_SOMETHING:
-        theme = subject_of(said.text, subjects_of(themed), embedder)
-        about = [entry for entry in themed if theme and entry.theme.casefold() == theme.casefold()]
-        past = subtype == "reminiscence" or bool(_PAST.search(said.plain))
-        onward = _under(plain, "follow_up") if _on_a_subject(situation, entries) and subtype != GENERAL else []
-        lists = [
-            [entry for entry in about if past and entry.mood == "past"],
-            [entry for entry in about if entry.mood != "past"],
-            _under(plain, subtype) if subtype == "good_news" else [],
-            onward,
-            *lists,
-        ]
+        lists = [*_on_the_subject(said, subtype, situation, own, embedder), *lists]
+    elif subtype in _SOBER:
+        lists[1:] = [_under(plain, "complaint")]
     return [Shortlist(group) for group in lists]
 
 
-def _on_a_subject(situation: Situation, entries: Sequence[Entry]) -> bool:
-    last = last_exchange(situation)
-    return bool(last and last.subtype in ("small_talk", "reminiscence", "follow_up", "comfort_topic"))
+def _on_the_subject(
+    said: Utterance, subtype: str, situation: Situation, own: list[Entry], embedder: Embedder | None
+) -> list[list[Entry]]:
+    themed = [entry for entry in own if entry.theme]
+    run = list(takewhile(lambda turn: turn.subtype in (*ON_A_SUBJECT, "yes"), reversed(situation.history)))
+    by_key = {entry.key: entry for entry in themed}
+    current = next((by_key[turn.entry_key] for turn in run[:3] if turn.entry_key in by_key), None)
+    continuing = bool(run and last_exchange(situation))
+    onward = [entry for entry in own if entry.subtype == "follow_up" and not entry.theme] if continuing else []
+    past = subtype == "reminiscence" or bool(_PAST.search(said.plain))
+    theme = "" if continuing and subtype == "follow_up" else subject_of(said.text, subjects_of(themed), embedder)
+    if theme and subtype == "good_news":
+        # "What do you like for lunch?" is no answer to "I had a lovely lunch".
+        return [
+            [entry for entry in own if entry.subtype == subtype and entry.theme in ("", theme)],
+            _about(themed, theme, past),
+        ]
+    if theme:
+        return [*([_about(themed, theme, True)] if past else []), _about(themed, theme, False), onward]
+    if not (continuing and current) or subtype == "good_news":
+        return [onward if subtype in ("small_talk", "follow_up") else []]
+    # Listening and adding something take turns, so that Clara neither lectures nor only nods.
+    more = _about(themed, current.theme, False)
+    return [onward, more] if run[0].entry_key == current.key else [more, onward]
+
+
+def _about(themed: list[Entry], theme: str, past: bool) -> list[Entry]:
+    return [entry for entry in themed if entry.theme.casefold() == theme.casefold() and (entry.mood == "past") == past]

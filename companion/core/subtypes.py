@@ -26,11 +26,15 @@ SUBTYPES: dict[Intent, tuple[str, ...]] = {
         *("greeting", "how_are_you", "doing_well", "about_clara", "likes", "are_you_real", "mistaken_identity"),
         *("thanks", "compliment", "goodbye", "goodnight", "bored", "joke", "yes", "no", "unsure", "reminiscence"),
         *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
+        *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood"),
     ),
 }
 
 # Heard, but with no entries of its own: the last story is retold whole.
 AGAIN = "again"
+
+# The fact that lets a reply, from the bank or a model, mention the note.
+NOTED = "What they have just said has been noted for the staff."
 
 _NOTES = {
     "lost_object": Category.LOST_ITEM,
