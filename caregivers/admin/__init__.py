@@ -1,0 +1,8 @@
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin  # noqa: F401 - registers Group
+from django.contrib.auth.models import Group
+
+from caregivers.admin import bank, channels, residents, session_logs, staff  # noqa: F401 - each registers itself
+
+# Roles take the place of groups.
+admin.site.unregister(Group)

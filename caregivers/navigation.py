@@ -1,0 +1,37 @@
+"""What surrounds every page: the home, and the sections that this person may open."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from caregivers.models import User
+from companion import configured
+from companion.models import Home
+
+SECTIONS: list[tuple[str, str, Callable[[User], bool]]] = [
+    ("Alerts", "board", lambda user: user.gives_care),
+    ("Residents", "residents", lambda user: user.gives_care),
+    ("Settings", "home_settings", lambda user: user.is_manager),
+    ("Admin", "admin:index", lambda user: user.is_staff),
+]
+
+
+@dataclass(frozen=True)
+class Section:
+    label: str
+    url: str
+    current: bool
+
+
+def page_frame(request: HttpRequest) -> dict[str, Any]:
+    frame: dict[str, Any] = {"home": Home.load()}
+    user = getattr(request, "user", None)
+    if isinstance(user, User):
+        links = [(label, reverse(name)) for label, name, allowed in SECTIONS if allowed(user)]
+        here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
+        frame["navigation"] = [Section(label, url, url == here) for label, url in links]
+        frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED
+    return frame

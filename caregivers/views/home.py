@@ -1,0 +1,50 @@
+"""Setting up the home, at first and later."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from caregivers.actions.first_run import WrongSetupCode, open_home
+from caregivers.forms.home import FirstManagerForm, HomeForm, HomeSettingsForm
+from caregivers.models import User
+from caregivers.views.guards import StaffRequest, for_managers
+from companion.models import Home
+
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+@login_not_required
+def welcome(request: HttpRequest) -> HttpResponse:
+    if User.objects.exists():
+        return redirect("portal")
+    posted = request.POST if request.method == "POST" else None
+    manager, details = FirstManagerForm(posted), HomeForm(posted, instance=Home.load(), prefix="home")
+    if manager.is_valid() and details.is_valid():
+        given = manager.cleaned_data
+        try:
+            user = open_home(
+                code=given["code"],
+                details=details.cleaned_data,
+                username=given["username"],
+                name=given["name"],
+                password=given["password1"],
+            )
+        except WrongSetupCode as refusal:
+            manager.add_error("code", str(refusal))
+        else:
+            login(request, user, PASSWORD_BACKEND)
+            messages.success(request, "Your home is set up. Next, add a resident and pair their tablet.")
+            return redirect("residents")
+    return render(request, "caregivers/home/welcome.html", {"manager": manager, "details": details})
+
+
+@for_managers
+def home_settings(request: StaffRequest) -> HttpResponse:
+    form = HomeSettingsForm(request.POST if request.method == "POST" else None, instance=Home.load())
+    if form.is_valid():
+        form.instance.save(update_fields=form.Meta.fields)
+        messages.success(request, "The home's settings are saved.")
+        return redirect("home_settings")
+    return render(request, "caregivers/home/settings.html", {"form": form})

@@ -1,0 +1,46 @@
+"""Ways in with no password. They exist only in a home that was seeded as a demo."""
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from caregivers.models import User
+from caregivers.views.home import PASSWORD_BACKEND
+from clara_site.demo.cast import CAST
+from companion.actions.devices import add_device
+from companion.models import Home, Resident
+from companion.queries.devices import COOKIE, device_for
+from companion.views import keep_token
+
+
+def demo_residents() -> QuerySet[Resident]:
+    return Resident.objects.filter(record_id__in=[part["record_id"] for part in CAST["resident"]]).order_by("record_id")
+
+
+@login_not_required
+@require_POST
+def enter_as_resident(request: HttpRequest, record_id: str) -> HttpResponse:
+    _only_in_a_demo()
+    resident = get_object_or_404(demo_residents(), record_id=record_id)
+    token = request.COOKIES.get(COOKIE, "")
+    device = device_for(token)
+    if device is None or device.resident != resident:
+        token = add_device(resident=resident, name="Demo browser")
+    return keep_token(redirect("chat"), COOKIE, token)
+
+
+@login_not_required
+@require_POST
+def enter_as_staff(request: HttpRequest, username: str) -> HttpResponse:
+    _only_in_a_demo()
+    cast = User.objects.filter(username__in=[part["username"] for part in CAST["staff"]], is_active=True)
+    login(request, get_object_or_404(cast, username=username), PASSWORD_BACKEND)
+    return redirect("admin:index" if "admin" in request.POST else "portal")
+
+
+def _only_in_a_demo() -> None:
+    if not Home.load().is_demo:
+        raise Http404

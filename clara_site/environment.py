@@ -1,0 +1,54 @@
+"""Settings that come from this machine."""
+
+import os
+import secrets
+import socket
+from pathlib import Path
+
+import ifaddr
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("CLARA_DATA_DIR") or user_data_path("clara", appauthor=False)).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"CLARA_DATA_DIR: cannot use {folder} as a folder ({error.strerror})") from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # Linked into place, so that two processes starting together agree on one whole key.
+        draft = folder / f"secret-key.{os.getpid()}"
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_urlsafe(50))
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        finally:
+            draft.unlink()
+    return path.read_text().strip()
+
+
+def own_hosts() -> list[str]:
+    """The names and addresses by which a tablet in the building reaches this machine."""
+    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    name = socket.gethostname()
+    literals = [address if isinstance(address, str) else f"[{address[0]}]" for address in addresses]
+    return ["localhost", "127.0.0.1", "[::1]", name, f"{name}.local", *literals]
+
+
+def seconds(variable: str, default: float) -> float:
+    text = os.environ.get(variable, "").strip()
+    try:
+        value = float(text) if text else default
+    except ValueError:
+        value = 0
+    if not 0 < value <= 600:
+        raise ImproperlyConfigured(f"{variable} must be a number of seconds above 0 and up to 600, not {text!r}")
+    return value

@@ -1,0 +1,57 @@
+"""Background work, started and stopped with the server."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from caregivers.jobs.escalation import escalate
+from caregivers.jobs.notifications import notify
+from companion import configured
+from companion.core import pipeline
+from companion.models import Home
+from companion.queries.bank import usable_entries
+from companion.workers import in_database, in_thought
+
+logger = logging.getLogger(__name__)
+
+Job = Callable[[], Awaitable[None]]
+
+# Each job with the seconds between its rounds.
+JOBS: list[tuple[Job, float]] = [
+    (escalate, 1),
+    (notify, 0.5),
+]
+
+
+async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]) -> None:
+    await receive()
+    # Before the first request, so that "ready" means that timers run and the first reply is quick.
+    await _run(_warm_up)
+    await _run(escalate)
+    loops = [asyncio.create_task(_repeat(job, seconds)) for job, seconds in JOBS]
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    for loop in loops:
+        loop.cancel()
+    await asyncio.gather(*loops, return_exceptions=True)
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _repeat(job: Job, seconds: float) -> None:
+    while True:
+        await _run(job)
+        await asyncio.sleep(seconds)
+
+
+async def _run(job: Job) -> None:
+    try:
+        await job()
+    except Exception:
+        logger.exception("The %s job failed, and will be tried again", job.__name__)
+
+
+async def _warm_up() -> None:
+    entries = await in_database(lambda: usable_entries(Home.load()))
+    if embedder := await in_thought(configured.embedder):
+        await in_thought(pipeline.warm, entries, embedder)

@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+
+from caregivers.actions.first_run import make_setup_code
+from caregivers.models import User
+from clara_site.demo import seeding
+from companion import configured
+from companion.actions.bank import load_starter_text
+from companion.models import Home
+from companion.providers import embedding_files
+
+
+class Command(BaseCommand):
+    help = "Create or upgrade the database, load starter text and fetch the embedding model."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="fill an empty home with fictional residents")
+        parser.add_argument("--model-dir", type=Path, help="copy the embedding model from this folder")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.prepare(options)
+        self.introduce()
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
+        call_command("migrate", interactive=False, verbosity=0)
+        load_starter_text()
+        self.fetch_model(options["model_dir"])
+        if options["demo"] and not Home.load().is_demo:
+            if seeding.is_empty():
+                self.say("Making a fictional home with two weeks of history…")
+                seeding.seed()
+            else:
+                self.say("This home already has people in it, so no demo was added.")
+
+    def fetch_model(self, source: Path | None) -> None:
+        folder = settings.CLARA_EMBEDDING_DIR
+        try:
+            if source:
+                embedding_files.copy(source, folder)
+            elif not embedding_files.is_installed(folder):
+                self.say("Fetching the embedding model (23 MB)…")
+                embedding_files.download(folder)
+        except embedding_files.ModelUnavailable as error:
+            if source:
+                raise CommandError(f"--model-dir: {error}") from error
+            self.say(f"{error}.\n{configured.WEAKENED}\nRun `clara setup` again online, or give it --model-dir.")
+
+    def introduce(self, address: str = "") -> None:
+        if Home.load().is_demo:
+            self.say("\nThis is a demo: everyone in it is fictional, and anyone who reaches it can sign in.")
+            for username, password in seeding.passwords().items():
+                self.say(f"  {username:<14}{password}")
+        elif not User.objects.exists():
+            where = f"open {address}/welcome/" if address else "run `clara serve` and open /welcome/"
+            self.say(f"\nTo create the first manager, {where}\nSet-up code: {make_setup_code()}")
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()

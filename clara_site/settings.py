@@ -1,0 +1,170 @@
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+
+from clara_site import environment
+
+env = environ.Env()
+
+# A wheel keeps templates/ and static/ inside this package; a checkout keeps them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+CLARA_DATA_DIR = environment.data_folder()
+CLARA_EMBEDDING_DIR = CLARA_DATA_DIR / "models" / "all-MiniLM-L6-v2"
+CLARA_PUBLIC_URL = env.str("CLARA_PUBLIC_URL", "").rstrip("/")
+# For links in notifications. Without a public address, `clara serve` fills in the one that it listens on.
+CLARA_LINK_BASE = CLARA_PUBLIC_URL
+CLARA_LLM_API_KEY = env.str("CLARA_LLM_API_KEY", "").strip()
+CLARA_LLM_BASE_URL = env.str("CLARA_LLM_BASE_URL", "").strip()
+CLARA_LLM_MODEL = env.str("CLARA_LLM_MODEL", "") or "claude-haiku-5-5"
+CLARA_LLM_STAFF_MODEL = env.str("CLARA_LLM_STAFF_MODEL", "") or "claude-sonnet-5-6"
+CLARA_LLM_DEADLINE = environment.seconds("CLARA_LLM_DEADLINE", 8)
+
+SECRET_KEY = environment.secret_key(CLARA_DATA_DIR)
+DEBUG = env.bool("CLARA_DEBUG", False)
+ALLOWED_HOSTS = [*environment.own_hosts(), *env.list("CLARA_ALLOWED_HOSTS", default=[])]
+if CLARA_PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(CLARA_PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [CLARA_PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_PUBLIC_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "clara_site",
+    "caregivers",
+    "companion",
+    "caregivers.admin_config.ClaraAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "companion.middleware.in_the_home",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "clara_site.urls"
+ASGI_APPLICATION = "clara_site.asgi.application"
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": CLARA_DATA_DIR / "clara.sqlite3",
+        "OPTIONS": {
+            # IMMEDIATE makes writers queue instead of failing; FULL keeps an alert through a power cut.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "caregivers.navigation.page_frame",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "caregivers.forms.renderer.PortalRenderer"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+# Served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "caregivers.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = "portal"
+
+# By name and address together: staff share the station's address, and must not lock each other out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "caregivers/account/locked.html"
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "caregivers.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["caregivers.api.authentication.CaresForResidents"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "caregivers.api.paging.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Clara",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "clara_site.logs.DiscreetFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # Apprise logs the addresses of channels, which hold their passwords.
+        "apprise": {"level": "CRITICAL"},
+    },
+}

@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from clara_site import front, health
+from clara_site.demo import doors
+
+urlpatterns = [
+    path("", front.front_page, name="front"),
+    path("healthz", health.healthz, name="healthz"),
+    path("demo/resident/<str:record_id>/", doors.enter_as_resident, name="demo_resident"),
+    path("demo/staff/<str:username>/", doors.enter_as_staff, name="demo_staff"),
+    path("admin/", admin.site.urls),
+    path("", include("companion.urls")),
+    path("", include("caregivers.urls")),
+]

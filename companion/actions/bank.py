@@ -1,0 +1,62 @@
+"""Curating the bank, and bringing in starter text."""
+
+import secrets
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from companion.core.bank import Entry, starter_entries
+from companion.models import BankEntry, Home
+
+_WORDING = ("intent", "subtype", "text", "theme", "mood")
+
+
+@transaction.atomic
+def load_starter_text(*, entries: Iterable[Entry] | None = None) -> int:
+    """Adds, rewords and retires starter text, leaving all that the home has edited or approved. Counts changes."""
+    stored = {row.key: row for row in BankEntry.objects.all()}
+    added, changed = [], 0
+    for entry in starter_entries() if entries is None else entries:
+        wording = {field: str(getattr(entry, field)) for field in _WORDING}
+        row = stored.pop(entry.key, None)
+        if row is None:
+            added.append(BankEntry(key=entry.key, is_starter=True, **wording))
+        elif row.is_starter and row.as_entry() != entry:
+            changed += BankEntry.objects.filter(pk=row.pk).update(**wording)
+    BankEntry.objects.bulk_create(added)
+    changed += len(added) + BankEntry.objects.filter(key__in=stored, is_starter=True).delete()[0]
+    if changed:
+        _bank_changed()
+    return changed
+
+
+@transaction.atomic
+def save_entry(*, entry: BankEntry) -> None:
+    """Raises ValidationError if the entry breaks its contract. New wording needs a new approval."""
+    entry.key = entry.key or f"home-{secrets.token_hex(5)}"
+    entry.clean()
+    before = BankEntry.objects.filter(pk=entry.pk).first()
+    if before is None or before.as_entry() != entry.as_entry():
+        entry.approved_by = entry.approved_at = None
+    entry.is_starter = False
+    entry.save()
+    _bank_changed()
+
+
+@transaction.atomic
+def approve_entries(*, entries: QuerySet[BankEntry], actor: Any) -> int:
+    _bank_changed()
+    return entries.update(approved_by=actor, approved_at=timezone.now(), withdrawn=False, is_starter=False)
+
+
+@transaction.atomic
+def set_withdrawn(*, entries: QuerySet[BankEntry], withdrawn: bool) -> int:
+    _bank_changed()
+    return entries.update(withdrawn=withdrawn)
+
+
+def _bank_changed() -> None:
+    Home.objects.filter(pk=Home.load().pk).update(bank_version=F("bank_version") + 1)

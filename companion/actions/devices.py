@@ -1,0 +1,66 @@
+"""Pairing a tablet with a resident, and ending that."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from companion import credentials, events
+from companion.models import Device, PairingCode, PairingFailure, Resident
+
+CODE_LIFE = timedelta(minutes=10)
+GUESSES_PER_ADDRESS = 8
+GUESSES_IN_ALL = 200
+GUESS_WINDOW = timedelta(minutes=10)
+
+
+class PairingRefusal(Exception):
+    pass
+
+
+class TooManyGuesses(PairingRefusal):
+    pass
+
+
+@transaction.atomic
+def make_pairing_code(*, resident: Resident, actor: Any) -> str:
+    """Replaces any earlier code for this resident."""
+    code = credentials.new_code(groups=2)
+    resident.pairing_codes.all().delete()
+    resident.pairing_codes.create(
+        code_digest=credentials.code_digest(code), made_by=actor, expires_at=timezone.now() + CODE_LIFE
+    )
+    return code
+
+
+def pair_device(*, code: str, address: str) -> str:
+    """Spends the code and returns the new device's token."""
+    now = timezone.now()
+    with transaction.atomic():
+        PairingFailure.objects.filter(at__lt=now - GUESS_WINDOW).delete()
+        failures = PairingFailure.objects.all()
+        if failures.filter(address=address).count() >= GUESSES_PER_ADDRESS or failures.count() >= GUESSES_IN_ALL:
+            raise TooManyGuesses("Too many wrong codes. Please wait ten minutes and try again.")
+        usable = PairingCode.objects.filter(code_digest=credentials.code_digest(code), expires_at__gt=now)
+        found = usable.select_related("resident", "made_by").first()
+        if found and usable.delete()[0]:
+            return add_device(resident=found.resident, name="Tablet", actor=found.made_by)
+        PairingFailure.objects.create(address=address)
+    raise PairingRefusal("That code is wrong, used or out of date. Please make a new one in the portal.")
+
+
+def add_device(*, resident: Resident, name: str, actor: Any = None) -> str:
+    token = credentials.new_token()
+    resident.devices.create(name=name, token_digest=credentials.digest(token), paired_by=actor)
+    return token
+
+
+@transaction.atomic
+def revoke_device(*, device: Device, actor: Any) -> None:
+    Device.objects.filter(pk=device.pk, revoked_at=None).update(revoked_at=timezone.now(), revoked_by=actor)
+    events.nudge(events.resident_group(device.resident_id))
+
+
+def mark_seen(*, device_id: int) -> None:
+    Device.objects.filter(pk=device_id).update(seen_at=timezone.now())

@@ -1,0 +1,40 @@
+"""The models that this installation's settings call for."""
+
+import logging
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+
+from companion.core.ports import Embedder, LanguageModel
+from companion.providers import embedding_files
+from companion.providers.claude import Claude
+from companion.providers.embeddings import MiniLM
+
+logger = logging.getLogger(__name__)
+
+WEAKENED = "The embedding model is missing, so Clara listens by rules alone and will miss more calls for help."
+
+
+def embedder() -> Embedder | None:
+    return _load_embedder(settings.CLARA_EMBEDDING_DIR)
+
+
+def resident_model() -> LanguageModel | None:
+    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_MODEL)
+
+
+@cache
+def _load_embedder(folder: Path) -> Embedder | None:
+    if not embedding_files.is_installed(folder):
+        return None
+    try:
+        return MiniLM(folder)
+    except Exception:
+        logger.exception("The embedding model could not be loaded")
+        return None
+
+
+@cache
+def _claude(api_key: str, base_url: str, model: str) -> LanguageModel | None:
+    return Claude(api_key, base_url, model) if api_key or base_url else None

@@ -1,0 +1,82 @@
+import asyncio
+import json
+from dataclasses import replace
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from django.utils import timezone
+
+from companion import configured
+from companion.core.situation import Person
+from companion.core.text import storable
+from companion.management.base import HomeCommand, numbered_lines, resident_named
+from companion.models import Home
+from companion.queries.bank import usable_entries
+from companion.queries.situation import fresh_situation, person_of
+from companion.rehearsal import Rehearsed, rehearse
+from companion.sockets.frames import FRAME_BYTES
+
+TURNS_A_LINE = 500
+
+
+class Command(HomeCommand):
+    help = "Show what Clara would do with each message. Stores nothing and alerts nobody."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help='one message a line, as text or JSON; "-" reads standard input')
+        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--resident", metavar="RECORD_ID", help="use what Clara knows of this resident")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        home = Home.load()
+        resident = resident_named(options["resident"]) if options["resident"] else None
+        known = fresh_situation(home, timezone.now(), person_of(resident) if resident else Person())
+        entries = usable_entries(home)
+        model = None if home.approved_only else configured.resident_model()
+        if configured.embedder() is None:
+            self.stderr.write(configured.WEAKENED)
+        with asyncio.Runner() as runner:
+            for number, line in numbered_lines(options["file"]):
+                try:
+                    messages, name = _read_line(line)
+                except ValueError as error:
+                    raise CommandError(f"Line {number}: {error}.") from error
+                person = replace(known.person, preferred_name=name or known.person.preferred_name)
+                situation = replace(known, now=home.local_time(), person=person)
+                turns = runner.run(rehearse(messages, situation, entries, model))
+                self.emit(turns[-1].as_json() if options["json"] else "".join(map(_describe, turns)) + "\n")
+
+
+def _read_line(line: str) -> tuple[list[str], str]:
+    """The messages and the preferred name. A line is JSON if it opens as an object with a key does."""
+    given: Any = {"text": line}
+    if line.startswith("{") and line[1:].lstrip().startswith(('"', "}")):
+        try:
+            given = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"not valid JSON ({error})") from error
+    messages = given["turns"] if given.get("turns") else [given.get("text")]
+    if not isinstance(messages, list) or not all(isinstance(message, str) for message in messages):
+        raise ValueError('give "text", a string, or "turns", a list of strings')
+    if len(messages) > TURNS_A_LINE or max(map(len, messages)) > FRAME_BYTES:
+        raise ValueError(f"the limit is {TURNS_A_LINE} turns of {FRAME_BYTES:,} characters each")
+    resident = given.get("resident") or {}
+    name = (resident.get("preferred_name") or "") if isinstance(resident, dict) else None
+    if not isinstance(name, str) or len(name) > 80:
+        raise ValueError('"resident" must be an object whose "preferred_name" is up to 80 characters')
+    return [storable(message) for message in messages], storable(name).strip()
+
+
+def _describe(turn: Rehearsed) -> str:
+    risk, reply = turn.hearing.risk, turn.reply
+    why = f" ({risk.layer}: {risk.rule})" if risk.rule else ""
+    rows = [
+        ("Resident", turn.text),
+        ("Clara", reply.text),
+        ("  risk", f"{risk.tier}{f', {risk.category}' if risk.category else ''}{why}"),
+        ("  emotion", f"{turn.hearing.emotion}, distress {turn.hearing.running_distress:.2f}"),
+        ("  intent", f"{reply.intent} {reply.subtype} ({reply.provenance}: {reply.rule})"),
+        ("  source", f"{reply.source} {reply.entry_key}, shown after {reply.pacing.initial_delay_ms} ms"),
+        *(("  rejected", f"{draft['reason']}: {draft['text']}") for draft in reply.trace["rejected"]),
+    ]
+    return "".join(f"{label:<12}{value}\n" for label, value in rows)

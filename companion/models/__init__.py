@@ -1,0 +1,26 @@
+from companion.models.alerts import Alert, AlertEvent, Check
+from companion.models.bank import BankEntry
+from companion.models.conversations import Conversation, Turn
+from companion.models.devices import Device, PairingCode, PairingFailure
+from companion.models.home import Home, TriggerPhrase, Unit
+from companion.models.residents import AvoidedTopic, ComfortTopic, KeyPerson, Note, Resident
+
+__all__ = [
+    "Alert",
+    "AlertEvent",
+    "AvoidedTopic",
+    "BankEntry",
+    "Check",
+    "ComfortTopic",
+    "Conversation",
+    "Device",
+    "Home",
+    "KeyPerson",
+    "Note",
+    "PairingCode",
+    "PairingFailure",
+    "Resident",
+    "TriggerPhrase",
+    "Turn",
+    "Unit",
+]

@@ -1,0 +1,123 @@
+"""A call for a person, from the moment it is raised until it is resolved."""
+
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Tier
+from companion.models.conversations import Turn
+from companion.models.fields import alert_categories, staff_member, tiers
+from companion.models.residents import Resident
+
+# With no screen or channel reached by then, the resident is told so.
+REACH_WITHIN = timedelta(seconds=30)
+
+
+class Alert(models.Model):
+    class State(models.TextChoices):
+        RAISED = "raised"
+        DELIVERED = "delivered"
+        ACKNOWLEDGED = "acknowledged"
+        ATTENDED = "attended"
+        RESOLVED = "resolved"
+
+    class Reach(models.IntegerChoices):
+        UNIT = 0, "At once"
+        NURSE = 1, "When it goes to the nurse"
+        EVERYONE = 2, "When it goes to everyone"
+
+    class Outcome(models.TextChoices):
+        HELPED = "helped", "Helped and settled"
+        NURSE = "nurse", "Seen by the nurse or doctor"
+        EMERGENCY_SERVICES = "emergency_services", "Emergency services called"
+        REFERRED = "referred", "Referred on"
+        FALSE_ALARM = "false_alarm", "False alarm"
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="alerts")
+    category = models.CharField(max_length=20, choices=alert_categories)
+    tier = models.CharField(max_length=12, choices=tiers)
+    state = models.CharField(max_length=12, choices=State, default=State.RAISED)
+    raised_at = models.DateTimeField(default=timezone.now)
+
+    # The present call. Sounding again starts a new one; the events keep the earlier ones.
+    sounded_at = models.DateTimeField(default=timezone.now)
+    reach = models.PositiveSmallIntegerField(choices=Reach, default=Reach.UNIT)
+    responder = staff_member()
+    next_step_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    # Goes up whenever staff are to be told again. Screens chime, and channels send, once for each.
+    ring = models.PositiveIntegerField(default=1)
+    rings_sent = models.PositiveIntegerField(default=0)
+
+    resolved_at = models.DateTimeField(null=True, blank=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    outcome_note = models.TextField(max_length=2000, blank=True)
+
+    class Meta:
+        ordering = ["-raised_at", "-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["resident", "category"], condition=models.Q(resolved_at=None), name="one_open_alert"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Alert {self.pk}"
+
+    @property
+    def is_immediate(self) -> bool:
+        return self.tier == Tier.IMMEDIATE
+
+    @property
+    def is_safeguarding(self) -> bool:
+        return self.category in SAFEGUARDING
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.state in (self.State.RAISED, self.State.DELIVERED)
+
+    def call_status(self, now: datetime) -> CallStatus:
+        if self.state == self.State.RAISED:
+            return CallStatus.CALLING if now - self.sounded_at < REACH_WITHIN else CallStatus.UNREACHED
+        if self.state == self.State.DELIVERED:
+            return CallStatus.UNREACHED if self.reach == self.Reach.EVERYONE else CallStatus.ASKED
+        return CallStatus.COMING if self.state == self.State.ACKNOWLEDGED else CallStatus.ATTENDED
+
+
+class AlertEvent(models.Model):
+    """One step in an alert's life, with its person and its time."""
+
+    class Kind(models.TextChoices):
+        RAISED = "raised"
+        REPEATED = "repeated", "Said again"
+        DELIVERED = "delivered", "Reached staff"
+        ESCALATED = "escalated", "Unanswered, passed on"
+        SOUNDED_AGAIN = "sounded_again", "Sounded again"
+        ACKNOWLEDGED = "acknowledged", "On the way"
+        ATTENDED = "attended"
+        RESOLVED = "resolved"
+
+    alert = models.ForeignKey(Alert, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=16, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    actor = staff_member()
+    turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="alert_events")
+    detail = models.CharField(max_length=120, blank=True)
+
+    class Meta:
+        ordering = ["at", "pk"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+
+class Check(models.Model):
+    """Clara has asked whether to call someone, and waits. The row goes once that is settled."""
+
+    resident = models.OneToOneField(Resident, models.CASCADE, related_name="pending_check")
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
+    category = models.CharField(max_length=20, choices=alert_categories)
+    due_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Check {self.pk}"

@@ -1,0 +1,65 @@
+"""The one transcript table, and the sittings that it is grouped into."""
+
+from django.db import models
+from django.utils import timezone
+
+from companion.core.risk.tiers import Tier
+from companion.models.fields import categories, tiers
+from companion.models.residents import Resident
+
+
+class Conversation(models.Model):
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="conversations")
+    started_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-started_at", "-pk"]
+        verbose_name = "session log"
+
+    def __str__(self) -> str:
+        return f"Conversation {self.pk}"
+
+
+class Turn(models.Model):
+    class Speaker(models.TextChoices):
+        RESIDENT = "resident"
+        CLARA = "clara"
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
+    # Who spoke, or who was spoken to.
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="turns", db_index=False)
+    speaker = models.CharField(max_length=12, choices=Speaker)
+    text = models.TextField(blank=True)
+    at = models.DateTimeField(default=timezone.now)
+    # The device's own id for a message, so that a resend is stored once.
+    message_id = models.CharField(max_length=64, blank=True)
+    reply_to = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="reply")
+    # A safeguarding disclosure, or the reply to one.
+    restricted = models.BooleanField(default=False)
+
+    # Of a resident's turn.
+    emotion = models.CharField(max_length=12, blank=True)
+    distress = models.FloatField(default=0)
+    tier = models.CharField(max_length=12, choices=tiers, default=Tier.NONE.value)
+    category = models.CharField(max_length=20, choices=categories, blank=True)
+
+    # Of Clara's.
+    intent = models.CharField(max_length=30, blank=True)
+    subtype = models.CharField(max_length=30, blank=True)
+    source = models.CharField(max_length=12, blank=True)
+    entry_key = models.CharField(max_length=80, blank=True)
+    repeats = models.PositiveSmallIntegerField(default=0)
+
+    trace = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["at", "pk"]
+        indexes = [models.Index(fields=["resident", "speaker", "at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["resident", "message_id"], condition=~models.Q(message_id=""), name="message_stored_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Turn {self.pk}"

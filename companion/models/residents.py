@@ -1,0 +1,99 @@
+"""A resident, and what staff have told Clara about them."""
+
+from django.db import models
+from django.utils import timezone
+
+from companion.models.fields import staff_member
+from companion.models.home import Unit
+
+
+class Resident(models.Model):
+    record_id = models.CharField(max_length=64, unique=True, help_text="Their number in the home's own records.")
+    first_name = models.CharField(max_length=80)
+    last_name = models.CharField(max_length=80, blank=True)
+    preferred_name = models.CharField(
+        max_length=80, blank=True, help_text="What Clara calls them, if not the first name."
+    )
+    endearment = models.CharField(max_length=30, blank=True, help_text="Only if they like one, such as “love”.")
+    date_of_birth = models.DateField(null=True, blank=True)
+    unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="residents")
+    room = models.CharField(max_length=30, blank=True)
+    orientation = models.BooleanField(
+        "tell the day and place when asked", default=True, help_text="Switch off if true answers upset them."
+    )
+    poor_sight = models.BooleanField(default=False)
+    poor_hearing = models.BooleanField(default=False)
+    paused = models.BooleanField("chat is paused", default=False, help_text="The Help button still works.")
+    # When Clara last said that she is an AI.
+    introduced_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["last_name", "first_name", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def name(self) -> str:
+        return self.preferred_name or self.first_name
+
+    @property
+    def chat_on(self) -> bool:
+        return not self.paused
+
+
+class KeyPerson(models.Model):
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="key_people")
+    name = models.CharField(max_length=80)
+    relation = models.CharField(max_length=40, help_text="Such as “daughter” or “husband”.")
+    living = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "key people"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.relation})"
+
+
+class ComfortTopic(models.Model):
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="comfort_topics")
+    topic = models.CharField(max_length=80, help_text="Words that fit “We could talk about …”, such as “roses”.")
+    fit_for_group = models.BooleanField("fit for a group", default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.topic
+
+
+class AvoidedTopic(models.Model):
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="avoided_topics")
+    topic = models.CharField(max_length=80)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = "topic to avoid"
+        verbose_name_plural = "topics to avoid"
+
+    def __str__(self) -> str:
+        return self.topic
+
+
+class Note(models.Model):
+    """Never overwritten: an amendment is a new note that replaces an older one."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="notes")
+    text = models.TextField(max_length=4000)
+    for_clara = models.BooleanField("Clara may use this", default=False, help_text="Otherwise it is for staff only.")
+    author = staff_member()
+    written_at = models.DateTimeField(default=timezone.now)
+    amends = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="amendment")
+
+    class Meta:
+        ordering = ["-written_at", "-pk"]
+        verbose_name = "caregiver note"
+
+    def __str__(self) -> str:
+        return f"Note {self.pk}"

@@ -1,0 +1,105 @@
+"""Gathering what Clara knows into the values that the core reads."""
+
+from datetime import datetime, timedelta
+
+from companion.core import situation as core
+from companion.core.risk.tiers import CallStatus, Category, Tier
+from companion.core.vocabulary import Intent
+from companion.models import Alert, Check, Home, Resident, TriggerPhrase, Turn
+
+HISTORY_TURNS = 20
+HISTORY_AGE = timedelta(hours=3)
+NOTES_FOR_CLARA = 12
+
+
+def situation_of(resident: Resident, home: Home, now: datetime, before: Turn | None = None) -> core.Situation:
+    """With `before`, the history stops short of that stored message."""
+    pending = Check.objects.filter(resident=resident).values_list("category", flat=True).first()
+    return core.Situation(
+        now=home.local_time(now),
+        person=person_of(resident),
+        home_name=home.name,
+        crisis_line=home.crisis_line,
+        trigger_phrases=trigger_phrases(),
+        history=history_of(resident, now, before),
+        call=call_of(resident, now),
+        pending_check=Category(pending) if pending else None,
+    )
+
+
+def fresh_situation(home: Home, now: datetime, person: core.Person) -> core.Situation:
+    """A conversation that has not begun, for rehearsal."""
+    return core.Situation(
+        now=home.local_time(now),
+        person=person,
+        home_name=home.name,
+        crisis_line=home.crisis_line,
+        trigger_phrases=trigger_phrases(),
+    )
+
+
+def person_of(resident: Resident) -> core.Person:
+    notes = resident.notes.filter(for_clara=True, amendment=None)[:NOTES_FOR_CLARA]
+    return core.Person(
+        preferred_name=resident.name,
+        endearment=resident.endearment,
+        room=resident.room,
+        orientation=resident.orientation,
+        poor_sight=resident.poor_sight,
+        poor_hearing=resident.poor_hearing,
+        key_people=tuple(core.KeyPerson(*row) for row in resident.key_people.values_list("name", "relation", "living")),
+        avoided_topics=tuple(resident.avoided_topics.values_list("topic", flat=True)),
+        comfort_topics=tuple(resident.comfort_topics.values_list("topic", flat=True)),
+        notes=tuple(notes.values_list("text", flat=True)),
+    )
+
+
+def trigger_phrases() -> tuple[core.TriggerPhrase, ...]:
+    rows = TriggerPhrase.objects.values_list("phrase", "category")
+    return tuple(core.TriggerPhrase(phrase, Category(category)) for phrase, category in rows)
+
+
+def history_of(resident: Resident, now: datetime, before: Turn | None = None) -> tuple[core.Exchange, ...]:
+    turns = Turn.objects.filter(resident=resident, speaker=Turn.Speaker.RESIDENT, at__gte=now - HISTORY_AGE)
+    if before:
+        turns = turns.filter(pk__lt=before.pk)
+    rows = turns.order_by("-at", "-pk").values(
+        *("at", "text", "distress", "tier", "category", "restricted"),
+        *("reply__text", "reply__intent", "reply__subtype", "reply__entry_key"),
+    )
+    return tuple(
+        core.Exchange(
+            at=row["at"],
+            text=row["text"],
+            distress=row["distress"],
+            tier=Tier(row["tier"]),
+            category=Category(row["category"]) if row["category"] else None,
+            reply=row["reply__text"] or "",
+            intent=Intent(row["reply__intent"]) if row["reply__intent"] else None,
+            subtype=row["reply__subtype"] or "",
+            entry_key=row["reply__entry_key"] or "",
+            restricted=row["restricted"],
+        )
+        for row in reversed(list(rows[:HISTORY_TURNS]))
+    )
+
+
+def call_of(resident: Resident, now: datetime) -> core.Call | None:
+    """The open alert that the resident most needs to hear about."""
+    alerts = Alert.objects.filter(resident=resident, resolved_at=None).select_related("responder").order_by()
+    calls = [
+        core.Call(
+            Category(alert.category),
+            Tier(alert.tier),
+            alert.call_status(now),
+            alert.responder.first_name if alert.responder else "",
+        )
+        for alert in alerts
+    ]
+    return max(calls, key=_news, default=None)
+
+
+def _news(call: core.Call) -> tuple[bool, bool, int, bool]:
+    """Someone on the way is coming to the resident, whichever of their alerts was answered."""
+    status = call.status
+    return status != CallStatus.ATTENDED, status == CallStatus.COMING, call.tier.rank, status == CallStatus.ASKED

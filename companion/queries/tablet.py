@@ -1,0 +1,56 @@
+"""What a resident's device may be shown: never an emotion, a score, or a restricted turn."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from companion.core.risk.scripts import status_line
+from companion.core.risk.tiers import CallStatus
+from companion.core.tap_replies import tap_replies
+from companion.models import Check, Resident, Turn
+from companion.queries.situation import call_of
+
+RESTORE_TURNS = 40
+RESTORE_AGE = timedelta(hours=3)
+RESUME_AGE = timedelta(minutes=5)
+
+
+def status_of(resident: Resident, now: datetime) -> dict[str, Any]:
+    call = call_of(resident, now)
+    # Once someone has come the line has done its work, however long the alert stays open.
+    if call and call.status == CallStatus.ATTENDED:
+        call = None
+    return {
+        "chat_on": resident.chat_on,
+        "call": call and {"status": call.status.value, "text": status_line(call.status, call.carer)},
+        "check": Check.objects.filter(resident=resident).exists(),
+    }
+
+
+def conversation_of(resident: Resident, now: datetime) -> dict[str, Any]:
+    recent = Turn.objects.filter(
+        resident=resident,
+        speaker__in=Turn.Speaker.values,
+        conversation__resident=resident,
+        restricted=False,
+        at__gte=now - RESTORE_AGE,
+    )
+    turns = list(recent.select_related("reply_to").order_by("-at", "-pk")[:RESTORE_TURNS])
+    return {
+        "turns": [
+            {
+                "id": turn.message_id or f"turn-{turn.pk}",
+                "to": turn.reply_to and turn.reply_to.message_id,
+                "speaker": turn.speaker,
+                "text": turn.text,
+            }
+            for turn in reversed(turns)
+        ],
+        "suggestions": tap_replies(turns[0].intent, turns[0].subtype) if turns else tap_replies(),
+    }
+
+
+def unanswered_message(resident: Resident, now: datetime) -> Turn | None:
+    """The last message, if a dropped link or a restart cut off its reply."""
+    said = resident.turns.filter(speaker=Turn.Speaker.RESIDENT, conversation__resident=resident)
+    last = said.filter(at__gte=now - RESUME_AGE).last()
+    return last if last and last.message_id and not Turn.objects.filter(reply_to=last).exists() else None

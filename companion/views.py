@@ -1,0 +1,49 @@
+"""The pages of a resident's device. They need a paired device, not a password."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from companion.actions.devices import PairingRefusal, TooManyGuesses, pair_device
+from companion.forms import PairingForm
+from companion.queries.devices import COOKIE, device_for
+
+# The longest that browsers allow. Each visit renews it.
+COOKIE_LIFE = timedelta(days=400)
+
+
+@login_not_required
+@require_safe
+def chat(request: HttpRequest) -> HttpResponse:
+    token = request.COOKIES.get(COOKIE, "")
+    device = device_for(token)
+    if device is None:
+        return redirect("pair")
+    return keep_token(render(request, "companion/chat.html", {"resident": device.resident}), COOKIE, token)
+
+
+@login_not_required
+@require_http_methods(["GET", "POST"])
+def pair(request: HttpRequest) -> HttpResponse:
+    form = PairingForm(request.POST if request.method == "POST" else None, initial={"code": request.GET.get("code")})
+    status = 200
+    if form.is_valid():
+        try:
+            token = pair_device(code=form.cleaned_data["code"], address=request.META.get("REMOTE_ADDR", ""))
+        except PairingRefusal as refusal:
+            form.add_error("code", str(refusal))
+            status = 429 if isinstance(refusal, TooManyGuesses) else 200
+        else:
+            return keep_token(redirect("chat"), COOKIE, token)
+    return render(request, "companion/pair.html", {"form": form}, status=status)
+
+
+def keep_token(response: HttpResponse, cookie: str, token: str) -> HttpResponse:
+    response.set_cookie(
+        cookie, token, COOKIE_LIFE, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE
+    )
+    return response

@@ -1,0 +1,23 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+from benchmarks.model import FOLDER
+
+# Nothing from the developer's own shell or home may reach a test.
+for name in [name for name in os.environ if name.startswith("CLARA_")]:
+    del os.environ[name]
+os.environ["CLARA_DATA_DIR"] = tempfile.mkdtemp(prefix="clara-test-")
+atexit.register(shutil.rmtree, os.environ["CLARA_DATA_DIR"], ignore_errors=True)
+# Playwright keeps an event loop running in the test's own thread.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+from clara_site.settings import *  # noqa: E402, F403
+from clara_site.settings import CLARA_DATA_DIR, DATABASES  # noqa: E402
+
+CLARA_EMBEDDING_DIR = FOLDER
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# A file, because the live server's threads share it.
+DATABASES["default"]["TEST"] = {"NAME": str(CLARA_DATA_DIR / "test.sqlite3")}
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
