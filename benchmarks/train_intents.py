@@ -11,9 +11,9 @@ from companion.core.intent_head import WEIGHTS, Kind, examples, meaning_features
 from companion.core.ports import Vector
 from companion.core.utterance import read
 
-STEPS = 250
+STEPS = 150
 RATE = 0.3
-DECAY = 2e-5
+DECAY = 6e-5
 # How much a mistaken intent costs beside a mistaken subtype.
 INTENT_WEIGHT = 1.0
 

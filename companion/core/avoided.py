@@ -24,7 +24,8 @@ class Avoided:
         self._subjects = [
             subject
             for subject in starter_subjects().values()
-            if any(
+            if subject.cues
+            and any(
                 subject.closeness(topic, None) or self._near(topic, subject.name, _NEAR_SUBJECT)
                 for topic in self._topics
             )

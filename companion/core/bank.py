@@ -76,7 +76,7 @@ def _sample_brief(entry: Entry) -> Brief:
     situation = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC), person, SAMPLES["home"])
     facts = tuple(SAMPLES[name] for name in sorted(named_in(entry.text)))
     facts += (NOTED,) if note_for(entry.intent, entry.subtype) else ()
-    return Brief(CONTRACTS[Intent(entry.intent)], situation, "", Emotion.NEUTRAL, entry.subtype, facts, "")
+    return Brief(CONTRACTS[Intent(entry.intent)], situation, entry.theme, Emotion.NEUTRAL, entry.subtype, facts, "")
 
 
 def _read(name: str) -> tuple[Entry, ...]:

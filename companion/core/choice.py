@@ -21,6 +21,9 @@ from companion.core.vocabulary import Intent
 _FRESH_AFTER = 10
 # Chance decides among entries that fit about equally well; a clearly closer one still wins.
 _CHANCE = 0.45
+# The cost of echoing a sentence just said, or of one question after another.
+_TIRESOME = 0.4
+_STOCK_PHRASE = 20
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,16 @@ def _candidates(
 ) -> Iterator[Entry]:
     """Unheard entries before those heard long ago; one from the last ten turns only when nothing else will do."""
     age = {turn.entry_key: len(situation.history) - at for at, turn in enumerate(situation.history)}
+    lately = " ".join(turn.reply for turn in situation.history[-3:])
+    just_asked = bool(situation.history) and "?" in situation.history[-1].reply
 
     def fit(entry: Entry) -> float:
         seed = f"{entry.key}|{said.text}|{len(situation.history)}|{situation.now.date()}"
         chance = int.from_bytes(blake2b(seed.encode(errors="replace"), digest_size=2).digest()) / 0xFFFF
         closeness = float(embedder.embed(said.text) @ embedder.embed(entry.text)) if embedder else 0.0
-        return closeness + _CHANCE * chance
+        echoes = any(sentence in lately for sentence in entry.text.split(". ") if len(sentence) > _STOCK_PHRASE)
+        presses = "?" in entry.text and just_asked
+        return closeness + _CHANCE * chance - _TIRESOME * (echoes + presses)
 
     too_recent: list[Entry] = []
     for shortlist in lists:

@@ -11,7 +11,7 @@ from companion.core.utterance import Utterance, phrase
 from companion.core.vocabulary import Emotion
 
 _DATA = read_toml("intents/emotions.toml")
-STRONG, _MILD, _IMPLIED = 0.85, 0.55, 0.5
+_STRONG, _MILD, _IMPLIED = 0.85, 0.55, 0.5
 _WEIGHTS = {
     Emotion.FEARFUL: 0.95,
     Emotion.ANXIOUS: 0.85,
@@ -22,13 +22,14 @@ _WEIGHTS = {
 }
 _CUES = [
     (emotion, confidence, phrase(*_DATA[emotion][strength]))
-    for strength, confidence in (("strong", STRONG), ("mild", _MILD))
+    for strength, confidence in (("strong", _STRONG), ("mild", _MILD))
     for emotion in _WEIGHTS
 ]
 _NEGATOR, _FALSE_NEGATOR, _INTENSIFIER, _DISTANT, _OTHERS, _IDIOM, _SOUR = (
     phrase(*_DATA[name])
     for name in ("negators", "false_negators", "intensifiers", "distant", "others", "idioms", "sour")
 )
+_OWN_DENIAL = phrase(*_DATA["own_denials"])
 _REACH_WORDS = 4
 _IMPLIED_BY = {
     "fear": Emotion.FEARFUL,
@@ -51,6 +52,8 @@ class Feeling:
     confidence: float = 0.5
     # Displeasure or bad news, which must not get a cheery reply.
     sour: bool = False
+    # A feeling that was named only to say that it is not felt.
+    denies: Emotion | None = None
 
     @property
     def distress(self) -> float:
@@ -62,10 +65,12 @@ def feel(said: Utterance) -> Feeling:
     clauses = [_IDIOM.sub("_", clause) for clause in said.clauses]
     sour = any(not _denied(clause[: cue.start()]) for clause in clauses for cue in _SOUR.finditer(clause))
     found = [cue for clause in clauses for cue in _cues(clause) if not (sour and cue[0] is Emotion.CALM)]
+    denies = next((emotion for emotion, confidence in found if not confidence), None)
+    found = [cue for cue in found if cue[1]]
     if not found:
-        return Feeling(sour=sour)
+        return Feeling(sour=sour, denies=denies)
     emotion, confidence = max(found, key=lambda cue: (cue[0] is not Emotion.CALM, cue[1], _WEIGHTS[cue[0]]))
-    return Feeling(emotion, confidence, sour)
+    return Feeling(emotion, confidence, sour, denies)
 
 
 def implied(feeling: Feeling, subtype: str) -> Feeling:
@@ -84,6 +89,7 @@ def running_distress(distress: float, history: Sequence[Exchange]) -> tuple[floa
 
 
 def _cues(clause: str) -> Iterator[tuple[Emotion, float]]:
+    """Each feeling named, with a confidence that is zero if the resident denies it."""
     distant = _DISTANT.search(clause) and " now" not in clause
     for emotion, confidence, pattern in _CUES:
         for cue in pattern.finditer(clause):
@@ -95,6 +101,8 @@ def _cues(clause: str) -> Iterator[tuple[Emotion, float]]:
                 yield emotion, round(confidence + (0.1 if _INTENSIFIER.search(near) else 0.0), 2)
             elif cue[0] in _DATA["denied"]:
                 yield Emotion(_DATA["denied"][cue[0]]), _MILD
+            elif emotion is not Emotion.CALM and confidence == _STRONG and _OWN_DENIAL.search(before):
+                yield emotion, 0.0
 
 
 def _reach(before: str) -> str:

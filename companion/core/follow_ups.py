@@ -15,8 +15,7 @@ _DATA = read_toml("intents/follow_ups.toml")
 _AGAIN, _ANOTHER, _PARDON, _OFFERS_STORY = (phrase(*_DATA[name]) for name in ("again", "another", "pardon", "offer"))
 _STILL_TALKING = timedelta(minutes=30)
 _SHORT_WORDS = 9
-# Asked to say it again, Clara gives the same fact in other words.
-PARDON = "pardon"
+_APPLAUSE = frozenset({"enjoyed", "thanks", "compliment", "yes"})
 
 
 def last_exchange(situation: Situation) -> Exchange | None:
@@ -36,16 +35,20 @@ def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str
     if not last or not last.intent or len(said.point.split()) > _SHORT_WORDS:
         return None
     intent, subtype = kind
-    if last.intent is Intent.CALMING_STORY:
-        if _AGAIN.fullmatch(said.point) or _PARDON.fullmatch(said.point):
+    # "That was lovely" does not put the story or the joke out of mind.
+    told = next((turn for turn in situation.history[:-4:-1] if turn.subtype not in _APPLAUSE), last)
+    if told.intent is Intent.CALMING_STORY:
+        if _AGAIN.fullmatch(said.point) or (told is last and _PARDON.fullmatch(said.point)):
             return (Intent.CALMING_STORY, AGAIN), "again"
         if _ANOTHER.fullmatch(said.point):
             return (Intent.CALMING_STORY, GENERAL), "another"
+    if last.intent is Intent.CALMING_STORY:
         return None
-    if last.subtype == "joke" and _ANOTHER.fullmatch(said.point):
+    if told.subtype == "joke" and _ANOTHER.fullmatch(said.point):
         return (Intent.COMPANIONSHIP, "joke"), "another"
     if last.subtype and _PARDON.fullmatch(said.point):
-        return (last.intent, last.subtype), PARDON
+        # The same fact, in other words.
+        return (last.intent, last.subtype), "pardon"
     if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
         return (Intent.CALMING_STORY, GENERAL), "accepted a story"
     if subtype == "yes" and last.subtype != "joke" and "joke" in fold(last.reply):

@@ -13,6 +13,8 @@ from companion.core.vocabulary import Intent
 
 WEIGHTS = DATA / "intents" / "head.npz"
 Kind = tuple[Intent, str]
+# Meaning counts for more than the words, which a few examples teach too well.
+_MEANING_WEIGHT = 1.6
 _LISTS = {name: phrase(f"<{name}>") for name in ("relative", "pet", "belonging", "story")}
 
 
@@ -47,10 +49,7 @@ def word_features(said: Utterance, vocabulary: Mapping[str, int]) -> Vector:
 
 
 def meaning_features(said: Utterance, embedder: Embedder) -> Vector:
-    """The sentence's vector, and the peaks of its tokens, which keep one telling word from being averaged away."""
-    peaks = embedder.token_states(said.text).max(axis=0)
-    peaks = peaks - peaks.mean()
-    return np.concatenate([embedder.embed(said.text), peaks / np.linalg.norm(peaks)]).astype(np.float32)
+    return embedder.embed(said.text) * np.float32(_MEANING_WEIGHT)
 
 
 def likelihoods(said: Utterance, embedder: Embedder | None) -> dict[Kind, float]:

@@ -7,11 +7,11 @@ from companion.core.emotion import Feeling
 from companion.core.follow_ups import follow, open_call
 from companion.core.intent_head import Kind, likelihoods
 from companion.core.ports import Embedder
-from companion.core.situation import Person, Situation
+from companion.core.relations import names_the_dead, with_relations
+from companion.core.situation import Situation
 from companion.core.spelling import is_readable
 from companion.core.subtypes import GENERAL
-from companion.core.text import fold, words
-from companion.core.utterance import Utterance, phrase, read
+from companion.core.utterance import Utterance
 from companion.core.vocabulary import Emotion, Intent, Provenance
 
 # Below this, no intent is likely enough to act on.
@@ -33,8 +33,6 @@ _SOBER = {
     "reminiscence": "hard_times",
     "enjoyed": "misunderstood",
 }
-# Names that are also everyday words are left as they are.
-_ALSO_WORDS = frozenset({"will", "may", "june", "april", "rose", "bill", "hope", "joy", "dawn", "clara"})
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
     """Phrases first, then a named feeling, then meaning; last, what the previous turn makes of it."""
     if not is_readable(text):
         return Reading(subtype="unclear", rule="unreadable")
-    said = _with_relations(read(text), situation.person)
+    said = with_relations(text, situation.person)
     reading = _alone(said, feeling, likelihoods(said, embedder))
     if followed := follow(said, (reading.intent, reading.subtype), situation):
         return Reading(*followed[0], Provenance.PATTERN_MATCH, f"follow-up: {followed[1]}")
@@ -57,7 +55,7 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
         return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
     if reading.subtype == "waiting":
         return replace(reading, subtype=GENERAL)
-    if reading.subtype == "visit" and _names_the_dead(text, situation.person):
+    if reading.subtype == "visit" and names_the_dead(text, situation.person):
         return Reading(Intent.EMOTIONAL_VALIDATION, "absent_relative", reading.provenance, "asks for someone who died")
     if (feeling.sour or feeling.distress) and reading.intent is Intent.COMPANIONSHIP and not said.asks:
         return replace(reading, subtype=_SOBER.get(reading.subtype, reading.subtype))
@@ -78,6 +76,15 @@ def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Readin
     inferred = _INFERRED.get(feeling.emotion) if feeling.confidence >= 0.6 else None
     if inferred and (likeliest in (inferred, Intent.COMPANIONSHIP) or totals[likeliest] < _CLEAR):
         return Reading(inferred, _subtype(inferred, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
+    # To the embedding, "I'm not sad" is much like "I'm sad".
+    if (
+        feeling.denies
+        and _INFERRED[feeling.denies] is likeliest
+        and not (feeling.distress or feeling.sour or said.asks)
+    ):
+        return Reading(
+            Intent.COMPANIONSHIP, "doing_well", Provenance.EMOTION_INFERRED, f"emotion: not {feeling.denies}"
+        )
     if totals[likeliest] < _UNSURE:
         return Reading()
     subtype = _subtype(likeliest, odds)
@@ -92,20 +99,3 @@ def _subtype(intent: Intent, odds: dict[Kind, float]) -> str:
     if intent is Intent.COMPANIONSHIP:
         return best if best in ("reminiscence", "follow_up", "hard_times", "complaint", "dislike") else "small_talk"
     return GENERAL
-
-
-def _with_relations(said: Utterance, person: Person) -> Utterance:
-    """ "Where is Tom?" reads as "where is my son?" once staff have said who Tom is."""
-    text = said.text
-    for known in person.key_people:
-        name, relation = words(known.name)[:1], " ".join(words(known.relation))
-        if name and relation and name[0] not in _ALSO_WORDS and relation not in text:
-            text = phrase(name[0]).sub(f"my {relation}", text).replace("my my ", "my ")
-    return said if text == said.text else read(text)
-
-
-def _names_the_dead(text: str, person: Person) -> bool:
-    heard = {word.removesuffix("'s") for word in words(text)}
-    named = [known for known in person.key_people if heard & set(words(known.name)[:1])]
-    meant = named or [known for known in person.key_people if fold(known.relation) in heard]
-    return bool(meant) and not any(known.living for known in meant)

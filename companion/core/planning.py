@@ -6,19 +6,19 @@ from time import perf_counter
 
 from companion.core.bank import Entry
 from companion.core.brief import Brief
+from companion.core.chat import ON_A_SUBJECT
 from companion.core.choice import Choice, choose, last_resort, retell
 from companion.core.contracts import CONTRACTS
 from companion.core.follow_ups import open_call
 from companion.core.hearing import Hearing, surviving
 from companion.core.language import read_toml
 from companion.core.ports import Embedder
+from companion.core.relations import with_relations
 from companion.core.repetition import count_repeats
 from companion.core.risk.scripts import script, status_line
 from companion.core.risk.tiers import CallStatus, Tier
-from companion.core.shortlists import ON_A_SUBJECT
 from companion.core.situation import Situation
 from companion.core.subtypes import AGAIN, NOTED, note_for
-from companion.core.utterance import read
 from companion.core.vocabulary import Intent, Provenance, Source
 
 _GUIDANCE = read_toml("intents/guidance.toml")
@@ -77,8 +77,8 @@ def plan(
 def _from_bank(
     text: str, hearing: Hearing, situation: Situation, entries: Sequence[Entry], embedder: Embedder | None
 ) -> Plan:
-    said, reading = read(text), hearing.reading
-    repeats = count_repeats(said, reading, situation.history, embedder)
+    said, reading = with_relations(text, situation.person), hearing.reading
+    repeats = count_repeats(said, reading, situation, embedder)
     if reading.subtype == AGAIN and (story := retell(situation, entries)):
         return replace(_saying(story, hearing), repeats=repeats)
     noted = hearing.risk.tier is Tier.NOTE
@@ -97,7 +97,8 @@ def _from_bank(
     )
     choice = choose(said, reading, brief, entries, embedder, noted)
     made = replace(_saying(choice, hearing), repeats=repeats)
-    if status and reading.subtype == "waiting":
+    just_told = bool(situation.history) and status in situation.history[-1].reply
+    if call and reading.subtype == "waiting" and (said.asks or not just_told or call.status is CallStatus.UNREACHED):
         made = replace(made, text=f"{status} {made.text}")
     if reading.subtype in _FIXED_WORDS:
         return made

@@ -1,11 +1,10 @@
 """Noticing that something has been asked before. Staff see the count; the resident is never told."""
 
-from collections.abc import Sequence
-
 from companion.core.intents import Reading
 from companion.core.ports import Embedder
-from companion.core.situation import Exchange
-from companion.core.utterance import Utterance, read
+from companion.core.relations import with_relations
+from companion.core.situation import Exchange, Person, Situation
+from companion.core.utterance import Utterance
 
 # However it is worded, each of these is one question.
 _ONE_QUESTION = frozenset({"clock", "place", "identity", "going_home", "are_you_real"})
@@ -14,17 +13,17 @@ _COURTESIES = frozenset({"yes", "no", "unsure", "thanks", "greeting", "goodbye",
 _SAME_MEANING, _SAME_MEANING_AND_KIND, _SAME_WORDS = 0.88, 0.72, 0.7
 
 
-def count_repeats(said: Utterance, reading: Reading, history: Sequence[Exchange], embedder: Embedder | None) -> int:
+def count_repeats(said: Utterance, reading: Reading, situation: Situation, embedder: Embedder | None) -> int:
     if reading.subtype in _COURTESIES:
         return 0
-    return sum(_same(said, reading, earlier, embedder) for earlier in history)
+    return sum(_same(said, reading, earlier, situation.person, embedder) for earlier in situation.history)
 
 
-def _same(said: Utterance, reading: Reading, earlier: Exchange, embedder: Embedder | None) -> bool:
+def _same(said: Utterance, reading: Reading, earlier: Exchange, person: Person, embedder: Embedder | None) -> bool:
     same_kind = (earlier.intent, earlier.subtype) == (reading.intent, reading.subtype)
     if same_kind and reading.subtype in _ONE_QUESTION:
         return True
-    before = read(earlier.text)
+    before = with_relations(earlier.text, person)
     if embedder:
         likeness = float(embedder.embed(said.text) @ embedder.embed(before.text))
         return said.point == before.point or likeness >= (_SAME_MEANING_AND_KIND if same_kind else _SAME_MEANING)

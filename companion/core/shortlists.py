@@ -2,30 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from companion.core.bank import Entry
-from companion.core.follow_ups import last_exchange
+from companion.core.chat import ON_A_SUBJECT, openings
 from companion.core.intents import Reading
 from companion.core.language import read_toml
 from companion.core.placeholders import named_in
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
-from companion.core.subjects import subject_of, subjects_of
+from companion.core.subjects import starter_subjects, subject_of, subjects_of
 from companion.core.subtypes import GENERAL
 from companion.core.utterance import Utterance, phrase
 from companion.core.vocabulary import Intent
 
 _DATA = read_toml("intents/choice.toml")
-_PAST = phrase(*_DATA["past"])
 _ASKS_FOR = {fact: phrase(*phrases) for fact, phrases in _DATA["asks_for"].items()}
 _MOODS = {mood: phrase(*phrases) for mood, phrases in _DATA["moods"].items()}
 _STORY_REQUEST = phrase(*_DATA["story_request"])
 # A general reply would dodge these questions.
 NEEDS_ITS_OWN = frozenset({"are_you_real", "mistaken_identity", "death_question", "unclear", "waiting"})
-_ABOUT_SOMETHING = frozenset({GENERAL, "small_talk", "reminiscence", "good_news", "follow_up"})
 _SOBER = frozenset({"dislike", "hard_times", "misunderstood"})
-ON_A_SUBJECT = ("small_talk", "reminiscence", "follow_up", "comfort_topic")
 
 
 @dataclass(frozen=True)
@@ -45,13 +41,27 @@ def shortlists(
         return [Shortlist(_under(own, reading.subtype), may_repeat=True)]
     if reading.intent is Intent.GROUNDING:
         return _bearings(said, reading.subtype, own)
-    if reading.intent is Intent.COMPANIONSHIP:
-        return _chat(said, reading.subtype, situation, own, embedder)
-    return [Shortlist(_under(own, reading.subtype)), Shortlist(_under(own, GENERAL))]
+    first = openings(said, reading.subtype, situation, own, embedder) if reading.intent is Intent.COMPANIONSHIP else []
+    particular = _particular(said, reading.subtype, own, embedder)
+    last = _under(own, "complaint" if reading.subtype in _SOBER else GENERAL)
+    return [Shortlist(group) for group in (*first, particular, _under(own, reading.subtype), last)]
 
 
 def _under(entries: Sequence[Entry], subtype: str) -> list[Entry]:
-    return [entry for entry in entries if entry.subtype == subtype]
+    return [entry for entry in entries if entry.subtype == subtype and not entry.theme]
+
+
+def _particular(said: Utterance, subtype: str, own: list[Entry], embedder: Embedder | None) -> list[Entry]:
+    """Entries for this very matter, such as a fear of the dark. They are used for nothing else."""
+    themed = [entry for entry in own if entry.theme and entry.subtype == subtype and subtype not in ON_A_SUBJECT]
+    # Any fear is close in meaning to a fear of the dark, so a known subject must be named.
+    themes = {
+        subject.name.casefold()
+        for subject in subjects_of(themed)
+        if subject.is_named_in(said.text)
+        or (subject.name not in starter_subjects() and subject.is_meant(said.text, embedder))
+    }
+    return [entry for entry in themed if entry.theme.casefold() in themes]
 
 
 def _stories(said: Utterance, situation: Situation, stories: list[Entry], embedder: Embedder | None) -> list[Shortlist]:
@@ -83,48 +93,3 @@ def _bearings(said: Utterance, subtype: str, own: list[Entry]) -> list[Shortlist
         for group in ordered[: 1 if fact == "name" else 2]
     ]
     return [*telling, Shortlist(_under(own, subtype)), Shortlist(_under(own, GENERAL))]
-
-
-def _chat(
-    said: Utterance, subtype: str, situation: Situation, own: list[Entry], embedder: Embedder | None
-) -> list[Shortlist]:
-    plain = [entry for entry in own if not entry.theme]
-    lists = [_under(plain, subtype), _under(plain, GENERAL)]
-    if subtype in ("bored", "lets_talk"):
-        offered = any(turn.subtype == "comfort_topic" for turn in situation.history[-2:])
-        lists.insert(1 if offered else 0, _under(own, "comfort_topic"))
-    elif subtype in _ABOUT_SOMETHING:
-        lists = [*_on_the_subject(said, subtype, situation, own, embedder), *lists]
-    elif subtype in _SOBER:
-        lists[1:] = [_under(plain, "complaint")]
-    return [Shortlist(group) for group in lists]
-
-
-def _on_the_subject(
-    said: Utterance, subtype: str, situation: Situation, own: list[Entry], embedder: Embedder | None
-) -> list[list[Entry]]:
-    themed = [entry for entry in own if entry.theme]
-    run = list(takewhile(lambda turn: turn.subtype in (*ON_A_SUBJECT, "yes"), reversed(situation.history)))
-    by_key = {entry.key: entry for entry in themed}
-    current = next((by_key[turn.entry_key] for turn in run[:3] if turn.entry_key in by_key), None)
-    continuing = bool(run and last_exchange(situation))
-    onward = [entry for entry in own if entry.subtype == "follow_up" and not entry.theme] if continuing else []
-    past = subtype == "reminiscence" or bool(_PAST.search(said.plain))
-    theme = "" if continuing and subtype == "follow_up" else subject_of(said.text, subjects_of(themed), embedder)
-    if theme and subtype == "good_news":
-        # "What do you like for lunch?" is no answer to "I had a lovely lunch".
-        return [
-            [entry for entry in own if entry.subtype == subtype and entry.theme in ("", theme)],
-            _about(themed, theme, past),
-        ]
-    if theme:
-        return [*([_about(themed, theme, True)] if past else []), _about(themed, theme, False), onward]
-    if not (continuing and current) or subtype == "good_news":
-        return [onward if subtype in ("small_talk", "follow_up") else []]
-    # Listening and adding something take turns, so that Clara neither lectures nor only nods.
-    more = _about(themed, current.theme, False)
-    return [onward, more] if run[0].entry_key == current.key else [more, onward]
-
-
-def _about(themed: list[Entry], theme: str, past: bool) -> list[Entry]:
-    return [entry for entry in themed if entry.theme.casefold() == theme.casefold() and (entry.mood == "past") == past]

@@ -24,6 +24,9 @@ class Subject:
         heard = stems(text)
         return any(stems(keyword) in heard for keyword in self.keywords)
 
+    def is_meant(self, text: str, embedder: Embedder | None) -> bool:
+        return bool(embedder and embedder.embed(text) @ embedder.embed(self.name) >= _ON_SUBJECT)
+
     def closeness(self, text: str, embedder: Embedder | None) -> float:
         named = _KEYWORD_BONUS if self.is_named_in(text) else 0.0
         if not embedder:
@@ -34,8 +37,8 @@ class Subject:
 
 @cache
 def starter_subjects() -> dict[str, Subject]:
-    rows = read_toml("bank/subjects.toml")["subject"]
-    return {row["name"]: Subject(row["name"], tuple(row["keywords"]), tuple(row["cues"])) for row in rows}
+    rows = [*read_toml("bank/subjects.toml")["subject"], *read_toml("intents/particulars.toml")["subject"]]
+    return {row["name"]: Subject(row["name"], tuple(row["keywords"]), tuple(row.get("cues", ()))) for row in rows}
 
 
 def subjects_of(entries: Iterable[Entry]) -> list[Subject]:
@@ -44,16 +47,17 @@ def subjects_of(entries: Iterable[Entry]) -> list[Subject]:
     for entry in entries:
         if entry.theme:
             texts.setdefault(entry.theme, []).append(entry.text)
+    known = {name.casefold(): subject for name, subject in starter_subjects().items()}
     return [
-        starter_subjects().get(theme.casefold()) or Subject(theme, (theme,), (f"I like {theme}", *said[:4]))
+        known.get(theme.casefold()) or Subject(theme, (theme,), (f"I like {theme}", *said[:4]))
         for theme, said in texts.items()
     ]
 
 
-def subject_of(text: str, subjects: Iterable[Subject], embedder: Embedder | None) -> str:
+def subject_of(text: str, subjects: Iterable[Subject], embedder: Embedder | None, least: float = _ON_SUBJECT) -> str:
     """The name of the closest subject, or nothing if none is close."""
     score, name = max(((subject.closeness(text, embedder), subject.name) for subject in subjects), default=(0.0, ""))
-    return name if score >= _ON_SUBJECT else ""
+    return name if score >= (least if embedder else _KEYWORD_BONUS) else ""
 
 
 @lru_cache(maxsize=4096)
