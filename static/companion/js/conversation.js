@@ -87,7 +87,7 @@ export class Conversation {
 }
 
 function lineOfTurn({ id, to, speaker, text }) {
-  return { key: speaker === "resident" ? messageKey(id) : replyKey(to ?? id), speaker, text };
+  return { key: speaker === "resident" ? messageKey(id) : replyKey(to || id), speaker, text };
 }
 
 function lineOfFrame({ id, text = "Help" }) {
