@@ -37,7 +37,9 @@ def openings(
         return [_about(talk, theme, past), _about(talk, theme, False), onward]
     if subtype == "reminiscence":
         return []
-    more = _about(talk, _subject_in_hand(run, talk, embedder), False)
+    in_hand = _about(talk, _subject_in_hand(run, talk, embedder), False)
+    # They have just shown that they do.
+    more = [entry for entry in in_hand if "Do you like" not in entry.text]
     # Listening and adding something take turns, so that Clara neither lectures nor only nods.
     just_added = bool(run) and any(entry.key == run[0].entry_key for entry in talk)
     return [onward, more] if just_added else [more, onward]

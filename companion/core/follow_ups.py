@@ -15,6 +15,9 @@ _DATA = read_toml("intents/follow_ups.toml")
 _AGAIN, _ANOTHER, _PARDON, _OFFERS_STORY = (phrase(*_DATA[name]) for name in ("again", "another", "pardon", "offer"))
 _STILL_TALKING = timedelta(minutes=30)
 _SHORT_WORDS = 9
+_THEY = phrase("he", "she", "his", "her", "they")
+_ABOUT_A_PERSON = frozenset({"absent_relative", "missing_someone", "grief", "visit", "mistaken_identity", "loved_one"})
+_DESCRIBING = frozenset({"small_talk", "reminiscence", "follow_up", "enjoyed", "compliment", "good_news"})
 _APPLAUSE = frozenset({"enjoyed", "thanks", "compliment", "yes"})
 
 
@@ -49,6 +52,8 @@ def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str
     if last.subtype and _PARDON.fullmatch(said.point):
         # The same fact, in other words.
         return (last.intent, last.subtype), "pardon"
+    if last.subtype in _ABOUT_A_PERSON and subtype in _DESCRIBING and _THEY.match(said.point):
+        return (Intent.COMPANIONSHIP, "loved_one"), "speaks of them"
     if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
         return (Intent.CALMING_STORY, GENERAL), "accepted a story"
     if subtype == "yes" and last.subtype != "joke" and "joke" in fold(last.reply):

@@ -26,7 +26,7 @@ SUBTYPES: dict[Intent, tuple[str, ...]] = {
         *("greeting", "how_are_you", "doing_well", "about_clara", "likes", "are_you_real", "mistaken_identity"),
         *("thanks", "compliment", "goodbye", "goodnight", "bored", "joke", "yes", "no", "unsure", "reminiscence"),
         *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
-        *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood"),
+        *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood", "loved_one"),
     ),
 }
 

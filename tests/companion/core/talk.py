@@ -1,0 +1,40 @@
+"""A conversation through the real pipeline, with no database."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from companion.core.bank import starter_entries
+from companion.core.pipeline import listen, plan
+from companion.core.situation import Exchange, Person, Situation
+
+TUESDAY_AFTERNOON = datetime(2030, 5, 14, 15, 20, tzinfo=UTC)
+
+
+class Talk:
+    def __init__(self, embedder, person=None, entries=None, call=None):
+        self.embedder = embedder
+        self.entries = starter_entries() if entries is None else entries
+        self.situation = Situation(TUESDAY_AFTERNOON, person or Person(), "Rowan House", call=call)
+
+    def say(self, text):
+        before = self.situation
+        hearing = listen(text, before, self.embedder)
+        made = plan(text, hearing, before, self.entries, self.embedder)
+        risk = hearing.risk
+        turn = Exchange(
+            before.now,
+            text,
+            hearing.distress,
+            risk.tier,
+            risk.category,
+            made.text,
+            made.intent,
+            made.subtype,
+            made.entry_key,
+        )
+        # Far enough apart that a run of sad messages raises no alert.
+        self.situation = replace(before, now=before.now + timedelta(minutes=6), history=(*before.history, turn)[-20:])
+        return made
+
+    def theme(self, made):
+        return next(entry.theme for entry in self.entries if entry.key == made.entry_key)

@@ -1,0 +1,94 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.core import hearing
+from companion.core.bank import claims_note
+from companion.core.intent_head import examples
+from companion.core.pipeline import answer
+from companion.core.ports import Draft
+from companion.core.risk.tiers import CallStatus, Category, Tier
+from companion.core.situation import Call
+from tests.companion.core.talk import Talk
+
+
+class Says:
+    def __init__(self, text):
+        self.text = text
+
+    async def write(self, prompt):
+        return Draft(self.text, "end_turn", 10, 5)
+
+
+class BrokenEmbedder:
+    def embed(self, text):
+        raise RuntimeError(text)
+
+    token_states = embed
+
+
+def broken(*arguments):
+    raise RuntimeError
+
+
+def test_a_reply_says_noted_only_when_a_note_is_stored():
+    plans = [Talk(None).say(text) for text, _ in examples()[::8]]
+    tiers = [made.hearing.risk.tier for made in plans if claims_note(made.text) and made.source == "bank"]
+    assert set(tiers) == {Tier.NOTE}
+
+
+def test_a_lost_object_is_noted_as_one():
+    assert Talk(None).say("I can't find my glasses").hearing.risk.category is Category.LOST_ITEM
+
+
+def test_a_fall_is_heard_when_every_other_stage_fails(monkeypatch, caplog):
+    monkeypatch.setattr(hearing, "feel", broken)
+    monkeypatch.setattr(hearing, "understand", broken)
+    assert Talk(BrokenEmbedder()).say("I've fallen").hearing.risk.category is Category.FALL
+    assert "fallen" not in caplog.text
+
+
+def test_a_broken_screen_makes_clara_ask(monkeypatch):
+    monkeypatch.setattr(hearing, "screen", broken)
+    assert Talk(None).say("hello").hearing.risk.tier is Tier.CHECK
+
+
+def test_a_broken_embedder_still_leaves_the_right_reply():
+    assert "Rowan House" in Talk(BrokenEmbedder()).say("where am I").text
+
+
+@given(st.text(max_size=80))
+def test_any_text_gets_a_whole_reply(text):
+    assert Talk(None).say(text).text[-1] in ".?!"
+
+
+async def test_a_script_uses_no_model_and_no_delay():
+    reply = await answer(Talk(None).say("I've fallen"), Says("I am here."), 1)
+    assert (reply.source, reply.attempts, reply.pacing.initial_delay_ms) == ("script", 0, 0)
+
+
+async def test_a_good_draft_is_delivered():
+    reply = await answer(Talk(None).say("I'm scared"), Says("I am right here with you."), 1)
+    assert (reply.source, reply.text, reply.entry_key) == ("model", "I am right here with you.", "")
+
+
+async def test_bad_drafts_are_traced_and_the_bank_answers():
+    made = Talk(None).say("tell me a story")
+    reply = await answer(made, Says("Once upon a time there was a"), 1)
+    assert (reply.source, reply.text, reply.attempts) == ("bank", made.text, 3)
+    assert len(json.loads(json.dumps(reply.trace))["rejected"]) == 3
+
+
+@pytest.mark.parametrize("text", ["are you real", "is my husband dead", "🙂"])
+async def test_truth_that_needs_fixed_words_asks_no_model(text):
+    assert (await answer(Talk(None).say(text), Says("I am here."), 1)).attempts == 0
+
+
+def test_while_a_call_is_open_the_words_vary_and_the_status_is_true():
+    talk = Talk(None, call=Call(Category.FALL, Tier.IMMEDIATE, CallStatus.COMING, "Priya"))
+    replies = [talk.say("okay").text for _ in range(6)]
+    assert len(set(replies)) == 6
+    assert "Priya is coming" in replies[0]
+    assert not any("safe" in reply for reply in replies)
