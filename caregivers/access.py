@@ -5,13 +5,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from caregivers.models import Role, User
 from companion.models import Alert, Conversation, Resident, Turn
 
-WHOLE_HOME = (Role.NURSE, Role.SAFEGUARDING_LEAD, Role.MANAGER)
-
 
 def residents_for(user: User) -> QuerySet[Resident]:
     if not user.gives_care:
         return Resident.objects.none()
-    return Resident.objects.all() if user.role in WHOLE_HOME else Resident.objects.filter(unit__staff=user)
+    return Resident.objects.all() if user.is_senior else Resident.objects.filter(unit__staff=user)
 
 
 def handles_safeguarding(user: User) -> bool:

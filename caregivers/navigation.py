@@ -5,17 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 
 from caregivers.models import User
 from companion import configured
 from companion.models import Home
 
 SECTIONS: list[tuple[str, str, Callable[[User], bool]]] = [
+    ("Today", "today", lambda user: user.gives_care),
     ("Alerts", "board", lambda user: user.gives_care),
     ("Residents", "residents", lambda user: user.gives_care),
+    ("Circles", "circles", lambda user: user.gives_care),
+    ("Ask", "ask", lambda user: user.gives_care),
+    ("Reports", "reports", lambda user: user.gives_care),
+    ("Insights", "insights", lambda user: user.gives_care),
+    ("Rehearse", "rehearse", lambda user: user.gives_care),
     ("Settings", "home_settings", lambda user: user.is_manager),
     ("Admin", "admin:index", lambda user: user.is_staff),
+    ("My account", "account", lambda user: True),
 ]
 
 
@@ -30,7 +37,11 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     frame: dict[str, Any] = {"home": Home.load()}
     user = getattr(request, "user", None)
     if isinstance(user, User):
-        links = [(label, reverse(name)) for label, name, allowed in SECTIONS if allowed(user)]
+        links = [
+            (label, reverse(name))
+            for label, name, allowed in SECTIONS
+            if (allowed(user) and name in get_resolver().reverse_dict) or (allowed(user) and ":" in name)
+        ]
         here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
         frame["navigation"] = [Section(label, url, url == here) for label, url in links]
         frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED

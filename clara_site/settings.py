@@ -21,6 +21,8 @@ CLARA_LLM_API_KEY = env.str("CLARA_LLM_API_KEY", "").strip()
 CLARA_LLM_BASE_URL = env.str("CLARA_LLM_BASE_URL", "").strip()
 CLARA_LLM_MODEL = env.str("CLARA_LLM_MODEL", "") or "claude-haiku-5-5"
 CLARA_LLM_STAFF_MODEL = env.str("CLARA_LLM_STAFF_MODEL", "") or "claude-sonnet-5-6"
+# An address cannot show this: a proxy on this machine may well forward to the outside.
+CLARA_LLM_IN_BUILDING = env.bool("CLARA_LLM_IN_BUILDING", False)
 CLARA_LLM_DEADLINE = environment.seconds("CLARA_LLM_DEADLINE", 8)
 
 SECRET_KEY = environment.secret_key(CLARA_DATA_DIR)

@@ -1,12 +1,14 @@
 """The models that this installation's settings call for."""
 
 import logging
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 
 from companion.core.ports import Embedder, LanguageModel
+from companion.models import Home, Resident
 from companion.providers import embedding_files
 from companion.providers.claude import Claude
 from companion.providers.embeddings import MiniLM
@@ -22,6 +24,19 @@ def embedder() -> Embedder | None:
 
 def resident_model() -> LanguageModel | None:
     return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_MODEL)
+
+
+def model_for(home: Home, residents: Iterable[Resident] = ()) -> LanguageModel | None:
+    """The model that may write to these residents, if any."""
+    return resident_model() if not home.approved_only and may_send_words_of(residents) else None
+
+
+def may_send_words_of(residents: Iterable[Resident]) -> bool:
+    return settings.CLARA_LLM_IN_BUILDING or all(resident.outside_model_consent for resident in residents)
+
+
+def staff_model() -> LanguageModel | None:
+    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_STAFF_MODEL)
 
 
 @cache

@@ -37,7 +37,7 @@ class Surroundings:
 
     @property
     def model(self) -> LanguageModel | None:
-        return None if self.home.approved_only else configured.resident_model()
+        return configured.model_for(self.home, [self.resident])
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class ResidentFactory(DjangoModelFactory):
     first_name = "Margaret"
     last_name = "Hale"
     room = "4"
+    consent = Resident.Consent.GIVEN
+    outside_model_consent = True
     unit = factory.SubFactory(UnitFactory)
 
 

@@ -16,7 +16,7 @@ class HomeForm(forms.ModelForm):
 
 class HomeSettingsForm(HomeForm):
     class Meta(HomeForm.Meta):
-        fields = [*HomeForm.Meta.fields, "approved_only"]
+        fields = [*HomeForm.Meta.fields, "approved_only", "idle_minutes"]
 
 
 class FirstManagerForm(BaseUserCreationForm):

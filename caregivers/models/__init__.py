@@ -1,4 +1,6 @@
+from caregivers.models import admission, flags, screening  # noqa: F401
+from caregivers.models.audit import AuditEntry
 from caregivers.models.channels import Channel, Delivery
 from caregivers.models.staff import ApiToken, Role, Station, User
 
-__all__ = ["ApiToken", "Channel", "Delivery", "Role", "Station", "User"]
+__all__ = ["ApiToken", "AuditEntry", "Channel", "Delivery", "Role", "Station", "User"]

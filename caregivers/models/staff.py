@@ -62,6 +62,11 @@ class User(AbstractBaseUser):
         return self.is_active and self.role != Role.CURATOR
 
     @property
+    def is_senior(self) -> bool:
+        """Nurses, safeguarding leads and managers see the whole home."""
+        return self.gives_care and self.role != Role.CARER
+
+    @property
     def is_manager(self) -> bool:
         return self.is_active and self.role == Role.MANAGER
 

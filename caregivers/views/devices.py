@@ -18,7 +18,10 @@ from companion.models import Device
 @require_http_methods(["GET", "POST"])
 def devices(request: StaffRequest, pk: int) -> HttpResponse:
     resident = get_object_or_404(access.residents_for(request.user), pk=pk)
-    context = {"resident": resident, "devices": resident.devices.filter(revoked_at=None).select_related("paired_by")}
+    context: dict[str, object] = {
+        "resident": resident,
+        "devices": resident.devices.filter(revoked_at=None).select_related("paired_by"),
+    }
     if request.method == "POST":
         code = make_pairing_code(resident=resident, actor=request.user)
         page = reverse("pair")

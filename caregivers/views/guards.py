@@ -6,8 +6,12 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
 
-from caregivers.models import User
+from caregivers import access
+from caregivers.actions import audit
+from caregivers.models import AuditEntry, User
+from companion.models import Resident
 
 View = Callable[..., HttpResponseBase]
 
@@ -29,5 +33,14 @@ def only(allowed: Callable[[User], bool]) -> Callable[[View], View]:
     return decorate
 
 
+def open_resident(request: StaffRequest, pk: int, what: str) -> Resident:
+    """The resident, if this person may see them. Viewing a page of theirs goes in the audit log."""
+    resident = get_object_or_404(access.residents_for(request.user).select_related("unit"), pk=pk)
+    if request.method == "GET":
+        audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what=what, resident=resident)
+    return resident
+
+
 for_care_staff = only(lambda user: user.gives_care)
+for_senior_staff = only(lambda user: user.is_senior)
 for_managers = only(lambda user: user.is_manager)

@@ -47,4 +47,4 @@ def home_settings(request: StaffRequest) -> HttpResponse:
         form.instance.save(update_fields=form.Meta.fields)
         messages.success(request, "The home's settings are saved.")
         return redirect("home_settings")
-    return render(request, "caregivers/home/settings.html", {"form": form})
+    return render(request, "caregivers/home/settings.html", {"form": form, "tab": "home"})

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from caregivers.models import User
 from clara_site.demo.cast import CAST
-from clara_site.demo.history import live_two_weeks
+from clara_site.demo.history import DAYS, live_two_weeks
 from companion.actions.notes import write_note
 from companion.models import Home, Resident, Unit
 
@@ -64,7 +64,14 @@ def _hire(part: dict[str, Any], password: str) -> User:
 
 
 def _admit(part: dict[str, Any], nurse: User) -> Resident:
-    resident = Resident.objects.create(unit=_unit(part["unit"]), **{key: part[key] for key in _COLUMNS if key in part})
+    resident = Resident.objects.create(
+        unit=_unit(part["unit"]),
+        consent=Resident.Consent.GIVEN,
+        outside_model_consent=True,
+        consent_recorded_by=nurse,
+        consent_recorded_at=timezone.now() - timedelta(days=DAYS + 1),
+        **{key: part[key] for key in _COLUMNS if key in part},
+    )
     for name, relation, living in part["key_people"]:
         resident.key_people.create(name=name, relation=relation, living=living)
     for topic, fit_for_group in part["comfort_topics"]:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -30,6 +31,19 @@ class Home(models.Model):
         "use approved replies only",
         default=False,
         help_text="Clara then uses no language model, and no bank entry that a curator has not approved.",
+    )
+    retention_days = models.PositiveIntegerField(
+        "keep conversations for (days)",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(30), MaxValueValidator(36500)],
+        help_text="Older conversations and resolved alerts are deleted, except under a legal hold. Empty keeps them.",
+    )
+    idle_minutes = models.PositiveIntegerField(
+        "sign staff out after (minutes idle)",
+        default=30,
+        validators=[MinValueValidator(2), MaxValueValidator(720)],
+        help_text="A screen that is signed out goes on sounding alerts.",
     )
     is_demo = models.BooleanField(default=False, editable=False)
     setup_code_digest = models.CharField(max_length=64, blank=True, editable=False)

@@ -8,6 +8,19 @@ from companion.models.home import Unit
 
 
 class Resident(models.Model):
+    class Presence(models.TextChoices):
+        HERE = "here", "Living here"
+        HOSPITAL = "hospital", "In hospital"
+        DISCHARGED = "discharged"
+        DIED = "died"
+
+    class Consent(models.TextChoices):
+        NOT_RECORDED = "not_recorded", "Not recorded"
+        TO_REVIEW = "to_review", "To be reviewed"
+        GIVEN = "given", "Given by the resident"
+        BEST_INTERESTS = "best_interests", "Best-interests decision"
+        REFUSED = "refused", "Refused or withdrawn"
+
     record_id = models.CharField(max_length=64, unique=True, help_text="Their number in the home's own records.")
     first_name = models.CharField(max_length=80)
     last_name = models.CharField(max_length=80, blank=True)
@@ -24,6 +37,16 @@ class Resident(models.Model):
     poor_sight = models.BooleanField(default=False)
     poor_hearing = models.BooleanField(default=False)
     paused = models.BooleanField("chat is paused", default=False, help_text="The Help button still works.")
+    presence = models.CharField(max_length=12, choices=Presence, default=Presence.HERE, editable=False)
+    left_at = models.DateTimeField(null=True, editable=False)
+    legal_hold = models.BooleanField(default=False, editable=False)
+    consent = models.CharField(max_length=16, choices=Consent, default=Consent.NOT_RECORDED, editable=False)
+    outside_model_consent = models.BooleanField(default=False, editable=False)
+    consent_note = models.CharField(max_length=500, blank=True, editable=False)
+    consent_recorded_by = staff_member(editable=False)
+    consent_recorded_at = models.DateTimeField(null=True, editable=False)
+    # What the last roster said, so that the next import can tell a staff edit from its own value.
+    imported = models.JSONField(default=dict, editable=False)
     # When Clara last said that she is an AI.
     introduced_at = models.DateTimeField(null=True, editable=False)
 
@@ -39,7 +62,8 @@ class Resident(models.Model):
 
     @property
     def chat_on(self) -> bool:
-        return not self.paused
+        allowed = self.consent not in (self.Consent.NOT_RECORDED, self.Consent.REFUSED)
+        return allowed and self.presence == self.Presence.HERE and not self.paused
 
 
 class KeyPerson(models.Model):

@@ -32,7 +32,7 @@ class Command(HomeCommand):
         resident = resident_named(options["resident"]) if options["resident"] else None
         known = fresh_situation(home, timezone.now(), person_of(resident) if resident else Person())
         entries = usable_entries(home)
-        model = None if home.approved_only else configured.resident_model()
+        model = configured.model_for(home, [resident] if resident else [])
         if configured.embedder() is None:
             self.stderr.write(configured.WEAKENED)
         with asyncio.Runner() as runner:

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from caregivers.views import alerts, board
+
+urlpatterns = [
+    path("alerts/", board.board, name="board"),
+    path("alerts/stop-station/", board.stop_station, name="stop_station"),
+    path("alerts/history/", alerts.history, name="alert_history"),
+    path("alerts/<int:pk>/", alerts.detail, name="alert"),
+    path("alerts/<int:pk>/acknowledge/", alerts.acknowledge, name="acknowledge_alert"),
+    path("alerts/<int:pk>/attend/", alerts.attend, name="attend_alert"),
+    path("alerts/<int:pk>/resolve/", alerts.resolve, name="resolve_alert"),
+]
