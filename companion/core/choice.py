@@ -20,7 +20,9 @@ from companion.core.vocabulary import Intent
 
 _FRESH_AFTER = 10
 # Chance decides among entries that fit about equally well; a clearly closer one still wins.
-_CHANCE = 0.45
+_CHANCE = 0.2
+# Below this, closeness only favours the same few bland entries.
+_RELATED = 0.45
 # The cost of echoing a sentence just said, or of one question after another.
 _TIRESOME = 0.4
 _STOCK_PHRASE = 20
@@ -84,7 +86,7 @@ def _candidates(
         closeness = float(embedder.embed(said.text) @ embedder.embed(entry.text)) if embedder else 0.0
         echoes = any(sentence in lately for sentence in entry.text.split(". ") if len(sentence) > _STOCK_PHRASE)
         presses = "?" in entry.text and just_asked
-        return closeness + _CHANCE * chance - _TIRESOME * (echoes + presses)
+        return max(closeness, _RELATED) + _CHANCE * chance - _TIRESOME * (echoes + presses)
 
     too_recent: list[Entry] = []
     for shortlist in lists:
