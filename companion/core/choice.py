@@ -108,7 +108,8 @@ def _comfort_topic(situation: Situation) -> dict[str, str]:
 
 def _sparing(facts: dict[str, str], entry: Entry, situation: Situation) -> dict[str, str]:
     """A name in every reply sounds like a salesman."""
-    name = facts.get("name")
-    if name and entry.subtype != "identity" and situation.history and name in situation.history[-1].reply:
-        return {key: value for key, value in facts.items() if key != "name"}
-    return facts
+    name = facts.get("name", "")
+    just_used = bool(situation.history) and name in situation.history[-1].reply
+    # An endearment will do to address someone, but it is not who they are.
+    keep = situation.person.preferred_name.strip() if entry.subtype == "identity" else not just_used
+    return facts if keep else {key: value for key, value in facts.items() if key != "name"}

@@ -27,6 +27,8 @@ _INFERRED = {
     Emotion.FEARFUL: Intent.REASSURANCE,
     Emotion.ANXIOUS: Intent.REASSURANCE,
 }
+# Even a mild feeling outweighs these: "I'm not happy" is not doing well.
+_HOW_THEY_ARE = frozenset({"doing_well", "good_news", "complaint", "dislike"})
 # What a light subtype becomes when the words are not light.
 _SOBER = {
     **dict.fromkeys(("greeting", "doing_well", "good_news", "small_talk", "compliment", "follow_up"), "complaint"),
@@ -76,6 +78,10 @@ def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Readin
     inferred = _INFERRED.get(feeling.emotion) if feeling.confidence >= 0.6 else None
     if inferred and (likeliest in (inferred, Intent.COMPANIONSHIP) or totals[likeliest] < _CLEAR):
         return Reading(inferred, _subtype(inferred, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
+    troubled = feeling.distress and feeling.emotion is not Emotion.CONFUSED and not said.asks
+    if troubled and likeliest is Intent.COMPANIONSHIP and _subtype(likeliest, odds) in _HOW_THEY_ARE:
+        needed = _INFERRED[feeling.emotion]
+        return Reading(needed, _subtype(needed, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
     # To the embedding, "I'm not sad" is much like "I'm sad".
     if (
         feeling.denies

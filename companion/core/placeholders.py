@@ -16,7 +16,7 @@ SAMPLES = {
     "topic": "gardening",
 }
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_LEADING_NAME = re.compile(r"\{name\}, (.)")
+_LEADING_NAME = re.compile(r"(?:^|(?<=[.!?] ))\{name\}, (.)")
 
 
 def named_in(text: str) -> set[str]:

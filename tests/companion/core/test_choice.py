@@ -109,3 +109,13 @@ def test_a_sour_remark_gets_no_cheery_small_talk(embedder, text):
 
 def test_an_empty_bank_is_still_honest_about_being_a_computer():
     assert "not a person" in Talk(None, entries=()).say("are you real?").text
+
+
+@pytest.mark.parametrize("person", [Person(), Person(endearment="dear")])
+def test_a_name_that_is_not_known_is_not_told(person):
+    assert "name is" not in Talk(None, person).say("who am I").text
+
+
+def test_a_known_name_is_told_every_time():
+    talk = Talk(None, Person(preferred_name="Edith"))
+    assert all("Your name is Edith" in talk.say("who am I").text for _ in range(6))

@@ -34,6 +34,8 @@ def test_the_head_knows_exactly_the_kinds_in_the_examples():
         ("I have lost my slippers", "reassurance", "pattern_match"),
         ("I don't need a story", "companionship", "pattern_match"),
         ("I feel terribly lonely tonight", "emotional_validation", "emotion_inferred"),
+        ("I'm not happy", "emotional_validation", None),
+        ("I had a bad dream", "reassurance", None),
         ("I'm not sad", "companionship", None),
         ("when do we get our supper", "gentle_redirect", "meaning_match"),
         ("🙂🙂", "reassurance", "default"),
