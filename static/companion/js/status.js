@@ -4,7 +4,7 @@ const RECEIPT_WITHIN_MS = 4000;
 // A link that drops and returns at once is not worth alarming anyone for.
 const BLIP_MS = 2500;
 
-const CALLING = { status: "calling", text: "I am calling someone. Please press your call bell too." };
+const CALLING = { status: "calling", text: "I am calling someone now. Please press your call bell too." };
 const UNREACHED = { status: "unreached", text: "I have not reached anyone. Please press your call bell or call out." };
 const OFFLINE = {
   status: "offline",
