@@ -2,10 +2,23 @@
 
 from companion.core.brief import Brief
 from companion.core.completeness import incomplete
+from companion.core.guard import unsafe
+from companion.core.text import storable, words
+from companion.core.wording import read
 
-__all__ = ["Brief", "review"]
+__all__ = ["MAX_CHARACTERS", "Brief", "review"]
+
+MAX_CHARACTERS = 2000
 
 
 def review(text: str, brief: Brief, finished: bool = True) -> str | None:
     """None if the reply is fit to deliver, or else why not. `finished` is whether its writer stopped by choice."""
-    return incomplete(text, brief, finished)
+    if not finished:
+        return "was cut off or refused"
+    if len(text) > MAX_CHARACTERS:
+        return f"is longer than {MAX_CHARACTERS:,} characters"
+    if storable(text) != text:
+        return "has garbled or hidden characters"
+    names = " ".join(other.name for other in brief.situation.person.key_people)
+    reply = read(text, frozenset(words(names)))
+    return incomplete(reply, brief) or unsafe(reply, brief)
