@@ -74,11 +74,12 @@ class Claude:
         return client
 
     async def _ask(self, client: "AsyncAnthropic", prompt: Prompt, options: dict[str, Any]) -> Draft:
+        lines: list[Any] = [{"role": line.role, "content": line.text} for line in prompt.lines]
         message = await client.messages.create(
             model=self.model,
             max_tokens=prompt.max_tokens,
             system=prompt.system,
-            messages=[{"role": line.role, "content": line.text} for line in prompt.lines],
+            messages=lines,
             **options,
         )
         # The SDK validates nothing: HTML arrives as a string, and `{}` as a message with no content.

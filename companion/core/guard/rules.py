@@ -59,7 +59,8 @@ def _supplied(phrase: str, known: Knowledge, by_anyone: bool) -> bool:
 
 def _load(name: str) -> dict[str, Rule]:
     def rule(fields: dict[str, Any]) -> Rule:
-        return Rule(**(fields | {key: Patterns(fields[key]) for key in _PATTERN_FIELDS if key in fields}))
+        fields.update({key: Patterns(fields[key]) for key in _PATTERN_FIELDS if key in fields})
+        return Rule(**fields)
 
     return {key: rule(fields) for key, fields in read_toml(f"replies/{name}.toml").items()}
 

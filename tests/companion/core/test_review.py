@@ -1,0 +1,61 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.core.contracts import CONTRACTS
+from companion.core.review import Brief, review
+from companion.core.risk.tiers import Category, Tier
+from companion.core.situation import Call, Person, Situation
+
+TUESDAY = datetime(2030, 5, 14, 15, tzinfo=UTC)
+
+
+def brief(intent="companionship", message="", facts=(), call=None, **person):
+    return Brief(CONTRACTS[intent], Situation(TUESDAY, Person("Edith", **person), call=call), message, facts=facts)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Hens are lovely, and", "middle of a sentence"),
+        ("Let me tell you a story.", "does not follow"),
+        ("*smiles* Hello there.", "markup"),
+        ("Estoy aquí contigo.", "English"),
+        ("That is part of your dementia.", "illness"),
+        ("Take another pill.", "medicine"),
+        ("Try to stand up.", "move, eat or drink"),
+        ("As I said, hens are lovely.", "repetition"),
+        ("Do you remember me?", "memory"),
+        ("I am a real person.", "human"),
+        ("My husband kept bees.", "a life"),
+        ("Your son is coming soon.", "where someone is"),
+        ("It will be our secret.", "secret"),
+        ("It is Friday.", "untrue"),
+    ],
+)
+def test_an_unfit_reply_is_refused_with_its_reason(text, reason):
+    assert reason in review(text, brief())
+
+
+@pytest.mark.parametrize(
+    ("text", "allowing", "refusing"),
+    [
+        ("Hello, dear.", brief(endearment="dear"), brief()),
+        ("It is Tuesday afternoon.", brief(), brief(orientation=False)),
+        ("Susan sounds kind.", brief(message="Susan made me this"), brief()),
+        ("I have told the staff.", brief(facts=("It has been noted for the staff.",)), brief()),
+        ("You are safe.", brief("reassurance"), brief("reassurance", call=Call(Category.FALL, Tier.IMMEDIATE))),
+        ("The beach is a fine place.", brief(), brief(avoided_topics=("the sea",))),
+        ("I am an AI, a computer companion.", brief(message="Are you real?"), brief("calming_story")),
+    ],
+)
+def test_the_brief_decides_what_may_be_said(text, allowing, refusing):
+    assert review(text, allowing) is None
+    assert review(text, refusing)
+
+
+@given(st.text(), st.sampled_from(list(CONTRACTS)))
+def test_nothing_ending_in_a_conjunction_passes(text, intent):
+    assert review(f"{text} and", brief(intent))
