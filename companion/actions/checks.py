@@ -17,6 +17,9 @@ def follow_check(*, turn: Turn, risk: Risk) -> Turn | None:
     waiting = Check.objects.filter(resident=turn.resident).select_related("turn").first()
     if waiting:
         waiting.delete()
+        if risk.check_answer is None and not risk.tier.alerts:
+            # Talked past, and so left for the handover. A No is noted on its own turn.
+            Turn.objects.filter(pk=waiting.turn_id).update(tier=Tier.NOTE.value)
     if risk.tier == Tier.CHECK:
         # A second doubt never buys more time than the first had.
         due_at = waiting.due_at if waiting else turn.at + ANSWER_WITHIN

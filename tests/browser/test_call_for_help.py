@@ -1,0 +1,65 @@
+from playwright.sync_api import expect
+
+from companion.models import Alert
+from tests.browser.axe import violations
+from tests.factories import ResidentFactory, StaffFactory, call_for_help
+
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { window.notes += 1; return start.call(this, when); };
+"""
+
+
+def open_board(new_page, screen_of, carer):
+    board = new_page()
+    board.add_init_script(COUNT_NOTES)
+    screen_of(carer, page=board).goto("/portal/alerts/")
+    board.get_by_role("heading", name="No open alerts").click()
+    return board
+
+
+def test_from_a_fall_to_on_my_way(site, new_page, screen_of, tablet_of):
+    resident = ResidentFactory()
+    board = open_board(new_page, screen_of, StaffFactory(units=[resident.unit]))
+    tablet = tablet_of(resident)
+    tablet.goto("/chat/")
+    tablet.get_by_role("textbox").fill("I've fallen <b>here</b>")
+    tablet.get_by_role("textbox").press("Enter")
+
+    card = board.get_by_role("article")
+    expect(card).to_contain_text("I've fallen <b>here</b>")
+    expect(card).to_contain_text("Room 4")
+    board.wait_for_function("() => window.notes > 0")
+    assert violations(board) == []
+    card.get_by_role("button", name="On my way").click()
+    expect(tablet.get_by_text("Sam")).to_be_visible()
+
+    card.get_by_role("button", name="I am with them").click()
+    card.get_by_role("button", name="Helped and settled").click()
+    expect(board.get_by_role("heading", name="No open alerts")).to_be_visible()
+    steps = Alert.objects.get().events.values_list("kind", flat=True)
+    assert list(steps) == ["raised", "delivered", "acknowledged", "attended", "resolved"]
+
+
+def test_a_board_left_signed_out_sounds_and_says_when_it_is_cut_off(site, new_page, screen_of):
+    resident = ResidentFactory()
+    board = open_board(new_page, screen_of, StaffFactory(units=[resident.unit]))
+    board.get_by_role("button", name="Sign out").click()
+    board.get_by_role("heading", name="Station board").click()
+    site.run(call_for_help, resident=resident)
+
+    expect(board.get_by_role("article")).to_contain_text("Room 4")
+    board.wait_for_function("() => window.notes > 0")
+    assert "Margaret" not in board.content()
+
+    site.server.should_exit = True
+    expect(board.get_by_text("This screen is not connected")).to_be_visible()
+
+
+def test_the_board_says_when_sound_is_not_allowed(site, new_page, screen_of):
+    board = new_page()
+    board.add_init_script("Object.defineProperty(BaseAudioContext.prototype, 'state', {get: () => 'suspended'})")
+    screen_of(StaffFactory(), page=board)
+
+    expect(board.get_by_role("button", name="Sound is off")).to_be_visible()

@@ -1,0 +1,83 @@
+"""Clara as an operator runs it: separate processes, and a data folder of their own."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+from benchmarks.model import FOLDER
+from tests.live import PATIENCE, Line, eventually
+
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Installation:
+    def __init__(self, folder, program=Path(sys.executable).with_name("clara"), **settings):
+        self.folder, self.program, self.process = folder, str(program), None
+        self.environment = {**os.environ, "CLARA_DATA_DIR": str(folder / "data"), **settings}
+        self.port = free_port()
+        folder.mkdir(exist_ok=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            [self.program, *arguments], env=self.environment, cwd=self.folder, capture_output=True, text=True
+        )
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    def set_up_demo(self):
+        self.run("setup", "--demo", "--model-dir", str(FOLDER))
+
+    def token(self, *holder):
+        return self.run("token", *holder).stdout.strip()
+
+    def serve(self, *flags):
+        with (self.folder / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [self.program, "serve", "--port", str(self.port), *flags],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        eventually(self._is_ready)
+
+    def kill(self):
+        if self.process and self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def get(self, path, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", headers=headers)
+        with _direct.open(request, timeout=PATIENCE) as response:
+            return response.read().decode()
+
+    def rows(self, path, token):
+        return json.loads(self.get(f"/api/v1/{path}", token))["results"]
+
+    def open(self, path, token):
+        return Line(f"ws://127.0.0.1:{self.port}{path}", token)
+
+    def _is_ready(self):
+        assert self.process.poll() is None, (self.folder / "server.log").read_text()
+        try:
+            return self.get("/healthz")
+        except OSError:
+            return False
