@@ -4,6 +4,8 @@ import logging
 import traceback
 from typing import Any
 
+from django.db import OperationalError
+
 
 class DiscreetFormatter(logging.Formatter):
     """Gives an exception's type and place but not its message, which may quote the text that caused it."""
@@ -12,5 +14,7 @@ class DiscreetFormatter(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     def formatException(self, ei: Any) -> str:
-        kind, _, trace = ei
-        return "".join(traceback.format_tb(trace)) + (kind.__name__ if kind else "")
+        _, error, trace = ei
+        # These speak of the machine, such as a full disk, and not of the data.
+        cause = f": {error}" if isinstance(error, OSError | OperationalError) else ""
+        return "".join(traceback.format_tb(trace)) + type(error).__name__ + cause

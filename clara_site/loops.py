@@ -10,6 +10,7 @@ from caregivers.jobs.notifications import notify
 from companion import configured
 from companion.core import pipeline
 from companion.models import Home
+from companion.providers.claude import Claude
 from companion.queries.bank import usable_entries
 from companion.workers import in_database, in_thought
 
@@ -55,3 +56,6 @@ async def _warm_up() -> None:
     entries = await in_database(lambda: usable_entries(Home.load()))
     if embedder := await in_thought(configured.embedder):
         await in_thought(pipeline.warm, entries, embedder)
+    # The SDK takes seconds to import, which would otherwise come out of the first reply's deadline.
+    if isinstance(model := configured.resident_model(), Claude):
+        await in_thought(model.prepare)

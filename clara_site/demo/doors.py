@@ -1,10 +1,14 @@
-"""Ways in with no password. They exist only in a home that was seeded as a demo."""
+"""Ways in with no password. They exist only in a home that was seeded as a demo.
+
+They take no CSRF token: they are open to anyone, and signing in from one would spoil the page's token for the others.
+"""
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from caregivers.models import User
@@ -20,6 +24,7 @@ def demo_residents() -> QuerySet[Resident]:
     return Resident.objects.filter(record_id__in=[part["record_id"] for part in CAST["resident"]]).order_by("record_id")
 
 
+@csrf_exempt
 @login_not_required
 @require_POST
 def enter_as_resident(request: HttpRequest, record_id: str) -> HttpResponse:
@@ -32,6 +37,7 @@ def enter_as_resident(request: HttpRequest, record_id: str) -> HttpResponse:
     return keep_token(redirect("chat"), COOKIE, token)
 
 
+@csrf_exempt
 @login_not_required
 @require_POST
 def enter_as_staff(request: HttpRequest, username: str) -> HttpResponse:

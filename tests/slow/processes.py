@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.model import FOLDER
 from tests.live import PATIENCE, Line, eventually
 
+CLARA = Path(sys.executable).with_name("clara")
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -21,7 +22,7 @@ def free_port():
 
 
 class Installation:
-    def __init__(self, folder, program=Path(sys.executable).with_name("clara"), **settings):
+    def __init__(self, folder, program=CLARA, **settings):
         self.folder, self.program, self.process = folder, str(program), None
         self.environment = {**os.environ, "CLARA_DATA_DIR": str(folder / "data"), **settings}
         self.port = free_port()
