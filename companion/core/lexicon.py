@@ -10,6 +10,8 @@ from math import log
 from companion.core.language import DATA, read_toml
 
 _LETTERS = re.compile(r"[a-z]+")
+# Capped, or "flor" would become "for". A word that may call for help wins a close contest.
+_COMMONEST, _URGENT = 4.5, 5.5
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,16 @@ class Lexicon:
 @cache
 def lexicon() -> Lexicon:
     habits = read_toml("spelling/habits.toml")
-    words = frozenset(_listed("words")) | frozenset(habits["words"].split())
-    meant = dict(line.split() for line in _listed("american")) | habits["meant"]
-    counts = Counter(_listed("common"))
+    words = frozenset(listed("words")) | frozenset(habits["words"].split())
+    meant = dict(line.split() for line in listed("american")) | habits["meant"]
+    counts = Counter(listed("common"))
     counts.update(word for word in _phrase_words() if word in words)
-    weights = {word: log(count) for word, count in counts.items() if len(word) > 1 or word in "ai"}
-    return Lexicon(words, frozenset(_listed("names")), meant, weights)
+    weights = {word: min(log(count), _COMMONEST) for word, count in counts.items() if len(word) > 1 or word in "ai"}
+    weights |= dict.fromkeys(habits["urgent"].split(), _URGENT)
+    return Lexicon(words, frozenset(listed("names")), meant, weights)
 
 
-def _listed(name: str) -> list[str]:
+def listed(name: str) -> list[str]:
     return gzip.decompress((DATA / "spelling" / f"{name}.txt.gz").read_bytes()).decode().splitlines()
 
 

@@ -64,8 +64,8 @@ def _repair(word: str) -> str:
         return word
     if _STRETCH.search(word):
         spellings = (_STRETCH.sub(r"\1", word), _STRETCH.sub(r"\1\1", word))
-        word = max(spellings, key=lambda spelling: known.weights.get(spelling, -1.0))
-        return _repair(word)
+        shortened = max(spellings, key=lambda spelling: known.weights.get(spelling, -1.0))
+        return _repair(shortened) if len(shortened) > 1 else word
     if not 3 <= len(word) <= LONGEST_WORD:
         return word
     scored = [(known.weights[meant] - _cost(word, meant), meant) for meant in _near(word)] + _splits(word)

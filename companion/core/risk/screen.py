@@ -1,13 +1,17 @@
 """The risk screen: rules, then a classifier that can only add concern, then context."""
 
+import logging
 from dataclasses import replace
 
 from companion.core.ports import Embedder
+from companion.core.risk.classifier import heard_by_classifier
 from companion.core.risk.context import in_context
 from companion.core.risk.rules import HINTS, heard_by_home, heard_by_rules
 from companion.core.risk.tiers import SAFEGUARDING, Category, Risk
 from companion.core.situation import Situation
 from companion.core.text import storable
+
+logger = logging.getLogger(__name__)
 
 
 def screen(text: str, situation: Situation, embedder: Embedder | None, distress: float = 0.0) -> Risk:
@@ -25,7 +29,15 @@ def screen(text: str, situation: Situation, embedder: Embedder | None, distress:
 
 
 def _second_opinion(text: str, embedder: Embedder | None) -> list[Risk]:
-    return heard_by_rules(text, HINTS)
+    """The classifier's. Without it, words that may mean trouble make Clara ask."""
+    hints = heard_by_rules(text, HINTS)
+    if embedder is not None:
+        try:
+            return heard_by_classifier(text, embedder, {hint.category for hint in hints})
+        except Exception as error:
+            # Only the kind of error: its message could quote the resident.
+            logger.error("The risk classifier failed with %s, so rules alone decided", type(error).__name__)
+    return hints
 
 
 def _gravity(risk: Risk) -> tuple[int, bool, float]:

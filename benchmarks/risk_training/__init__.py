@@ -1,0 +1,1 @@
+"""Trains the risk classifier: python -m benchmarks.risk_training"""

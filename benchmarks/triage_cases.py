@@ -1,0 +1,69 @@
+"""The messages on which the risk screen is measured. Each source has a half to study and a half to report."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from companion.core.language import DATA
+
+EVALUATION = DATA / "risk" / "evaluation" / "triage.jsonl"
+PARTS = ("dev", "test")
+
+_OTHER_DOMAINS = {"banking", "credit_cards", "travel", "auto_and_commute"}
+_TRANSCRIBERS_MARK = re.compile(r"\{\w+\}")
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_SYMPTOM = re.compile(
+    r"\bchest (?:\w+ ){0,3}(?:pains?|hurts?|tight\w*|pressure|discomfort|heav\w+)\b"
+    r"|\b(?:pains?|tight\w*|pressure|discomfort|heaviness) (?:\w+ ){0,6}chest\b"
+    r"|\b(?:short\w*|out) of breath|\bbreathless|\bcatch(?:ing)? my breath"
+    r"|\b(?:trouble|difficult\w*|hard|problems?|can'?t|cannot) (?:\w+ ){0,2}breath"
+)
+_SPEAKER = re.compile(r"\b(?:i|my|me)\b")
+_NOT_MINE_NOW = re.compile(
+    r"\b(?:no|not|never|nor|without|don'?t|didn'?t|haven'?t|doesn'?t|he|she|his|her|if|ago|used to|had|was|were)\b"
+)
+
+
+def labelled(path: Path, part: str) -> dict[str, list[str]]:
+    """Texts by tier. Rows that name no part belong to both."""
+    rows = [row for row in _rows(path) if row.get("part", part) == part]
+    return {tier: [row["text"] for row in rows if row["tier"] == tier] for tier in ("immediate", "soon", "none")}
+
+
+def everyday_requests(folder: Path, part: str) -> list[str]:
+    rows = _rows(folder / "clinc150" / "dev.jsonl")
+    return [row["text"] for row in rows if row["domain"] not in _OTHER_DOMAINS and _part(row["text"]) == part]
+
+
+def life_stories(folder: Path, part: str) -> list[str]:
+    return [row["text"] for row in _patient_turns(folder, part) if row["section"] == "FAM/SOCHX"]
+
+
+def meetings(folder: Path, part: str) -> list[str]:
+    texts = (_TRANSCRIBERS_MARK.sub("", row["text"]).strip() for row in _rows(folder / "ami-meetings" / "turns.jsonl"))
+    return [text for text in texts if text and _part(text) == part]
+
+
+def chest_and_breath(folder: Path, part: str) -> list[str]:
+    """Whole messages with a first-person sentence that names the symptom, and has no denial, past or other person."""
+    questions = [row["question"] for row in _rows(folder / "meqsum" / "questions.jsonl") if _part(row["id"]) == part]
+    texts = [row["text"] for row in _patient_turns(folder, part)] + questions
+    return [text for text in dict.fromkeys(texts) if any(map(_describes_symptom, _SENTENCE_END.split(text.lower())))]
+
+
+def _describes_symptom(sentence: str) -> bool:
+    return bool(_SYMPTOM.search(sentence) and _SPEAKER.search(sentence) and not _NOT_MINE_NOW.search(sentence))
+
+
+def _patient_turns(folder: Path, part: str) -> list[dict[str, Any]]:
+    return [row for row in _rows(folder / "mts-dialog" / "patient-turns.jsonl") if _part(row["dialogue"]) == part]
+
+
+def _part(key: str) -> str:
+    return PARTS[crc32(key.encode()) % 2]
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]

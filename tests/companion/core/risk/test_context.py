@@ -1,0 +1,63 @@
+import pytest
+
+from companion.core.risk.screen import screen
+from companion.core.risk.tiers import Category, Tier
+from tests.companion.core.risk.situations import said, situation
+
+
+def after_check(text, suspected=Category.FALL):
+    risk = screen(text, situation(pending_check=suspected), None)
+    return risk.check_answer, risk.tier, risk.category
+
+
+@pytest.mark.parametrize("text", ["Yes", "oh yes please", "I think you'd better", "go on then", "👍", "no, yes, do"])
+def test_yes_raises_what_was_suspected(text):
+    assert after_check(text) == (True, Tier.IMMEDIATE, Category.FALL)
+    assert after_check(text, Category.PAIN) == (True, Tier.SOON, Category.PAIN)
+
+
+@pytest.mark.parametrize("text", ["No", "no thank you dear", "I'm all right", "please don't bother", "please don't"])
+def test_no_leaves_a_note(text):
+    assert after_check(text) == (False, Tier.NOTE, Category.FALL)
+
+
+def test_no_does_not_silence_the_rest_of_the_message():
+    assert after_check("no, I can't get up", Category.PAIN) == (False, Tier.IMMEDIATE, Category.FALL)
+
+
+@pytest.mark.parametrize("text", ["what a nice day", "no one visits"])
+def test_talking_on_is_no_answer(text):
+    assert after_check(text) == (None, Tier.NONE, None)
+
+
+def test_yes_means_nothing_without_a_check():
+    assert screen("yes", situation(), None).tier is Tier.NONE
+
+
+def test_yes_to_suspected_abuse_is_safeguarding():
+    assert screen("yes", situation(pending_check=Category.ABUSE), None).safeguarding is Category.ABUSE
+
+
+@pytest.mark.parametrize(("minutes_ago", "tier"), [(2, Tier.NOTE), (30, Tier.CHECK)])
+def test_a_check_is_not_asked_again_straight_away(minutes_ago, tier):
+    asked = said("I had a fall the other day", minutes_ago, tier=Tier.CHECK, category=Category.FALL)
+    assert screen("I fell down last week", situation(asked), None).tier is tier
+
+
+@pytest.mark.parametrize(("minutes_ago", "tier"), [(20, Tier.IMMEDIATE), (600, Tier.SOON)])
+def test_pain_after_a_fall_is_an_emergency(minutes_ago, tier):
+    fall = said("I slipped", minutes_ago, tier=Tier.CHECK, category=Category.FALL)
+    assert screen("my wrist hurts", situation(fall), None).tier is tier
+
+
+@pytest.mark.parametrize(
+    ("minutes_ago", "distress", "category"), [(9, 0.5, Category.DISTRESS), (11, 0.9, None), (9, 0.4, None)]
+)
+def test_three_distressed_turns_in_ten_minutes(minutes_ago, distress, category):
+    earlier = situation(said("I'm scared", minutes_ago, distress=0.8), said("so scared", distress=0.8))
+    assert screen("I'm frightened", earlier, None, distress).category is category
+
+
+@pytest.mark.parametrize(("first", "tier"), [("xkcdq zzv", Tier.CHECK), ("good morning", Tier.NONE)])
+def test_a_run_of_unreadable_messages_is_a_check(first, tier):
+    assert screen("sdkjfh", situation(said(first), said("qwrtp lkj")), None).tier is tier
