@@ -36,6 +36,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_PUBLIC_URL.startswith("https:
 INSTALLED_APPS = [
     "clara_site",
     "caregivers",
+    "moderator",
     "companion",
     "caregivers.admin_config.ClaraAdminConfig",
     "django.contrib.auth",
@@ -46,6 +47,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
+    "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -59,6 +63,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "caregivers.middleware.sign_out_when_idle",
+    "caregivers.middleware.leave_a_station",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -95,6 +101,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "caregivers.navigation.page_frame",
+                "caregivers.views.station_frame.station",
             ]
         },
     }
@@ -105,6 +112,8 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 # Served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
+# No address serves this folder: uploads are reached through scoped views.
+MEDIA_ROOT = CLARA_DATA_DIR / "uploads"
 
 AUTH_USER_MODEL = "caregivers.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
@@ -115,6 +124,14 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "portal"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+OTP_TOTP_ISSUER = "Clara"
+
+CLARA_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if CLARA_SENDS_MAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or "clara@localhost"
+EMAIL_TIMEOUT = 10
 
 # By name and address together: staff share the station's address, and must not lock each other out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -124,6 +141,11 @@ AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "caregivers/account/locked.html"
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+# Axes keeps what a failed request posted, apart from these.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "code", "new_password1", "new_password2"]
+# The audit log has the sign-ins.
+AXES_DISABLE_ACCESS_LOG = True
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -40,6 +40,9 @@ class User(AbstractBaseUser):
         Unit, blank=True, related_name="staff", help_text="Whose alerts sound first. A carer sees these units only."
     )
     is_active = models.BooleanField("can sign in", default=True)
+    # Goes up to sign the person out of every browser.
+    session_version = models.PositiveIntegerField(default=0, editable=False)
+    reset_mailed_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -52,6 +55,9 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.username
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}.{self.session_version}"
 
     @property
     def first_name(self) -> str:
@@ -84,6 +90,7 @@ class User(AbstractBaseUser):
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=60, blank=True)
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
     made_at = models.DateTimeField(default=timezone.now)
 
@@ -93,6 +100,16 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"Token {self.pk} of {self.user}"
+
+
+class RecoveryCode(models.Model):
+    """Stands in once for the authenticator app. django-otp's own would be stored in the clear."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="recovery_codes")
+    code_digest = models.CharField(max_length=64, editable=False)
+
+    def __str__(self) -> str:
+        return f"Recovery code {self.pk} of {self.user}"
 
 
 class Station(models.Model):

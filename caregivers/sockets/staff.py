@@ -1,4 +1,4 @@
-"""Who is behind a staff socket. It is asked again at every look, so that signing out ends it."""
+"""Who is behind a staff socket. It is asked again at every look, so that signing out or idling ends it."""
 
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -7,13 +7,17 @@ from django.http import HttpRequest
 
 from caregivers.models import User
 from caregivers.queries.credentials import user_for_token
+from caregivers.queries.idleness import seconds_left
 from companion.sockets.handshake import Handshake
 
 
 def signed_in_carer(handshake: Handshake) -> User | None:
-    user: object = user_for_token(handshake.bearer)
-    if not handshake.bearer:
-        request = HttpRequest()
-        request.session = SessionStore(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
-        user = get_user(request)
-    return user if isinstance(user, User) and user.gives_care else None
+    user = user_for_token(handshake.bearer) if handshake.bearer else _in_the_browser(handshake)
+    return user if user and user.gives_care else None
+
+
+def _in_the_browser(handshake: Handshake) -> User | None:
+    request = HttpRequest()
+    request.session = SessionStore(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
+    user = get_user(request)
+    return user if isinstance(user, User) and seconds_left(request.session, user) else None

@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from caregivers.actions import audit
 from caregivers.actions.first_run import WrongSetupCode, open_home
 from caregivers.forms.home import FirstManagerForm, HomeForm, HomeSettingsForm
 from caregivers.models import User
@@ -34,6 +35,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
         except WrongSetupCode as refusal:
             manager.add_error("code", str(refusal))
         else:
+            audit.changed(user, "set up the home")
             login(request, user, PASSWORD_BACKEND)
             messages.success(request, "Your home is set up. Next, add a resident and pair their tablet.")
             return redirect("residents")
@@ -45,6 +47,16 @@ def home_settings(request: StaffRequest) -> HttpResponse:
     form = HomeSettingsForm(request.POST if request.method == "POST" else None, instance=Home.load())
     if form.is_valid():
         form.instance.save(update_fields=form.Meta.fields)
+        if form.has_changed():
+            audit.changed(request.user, f"settings: {', '.join(_change(form, name) for name in form.changed_data)}")
         messages.success(request, "The home's settings are saved.")
         return redirect("home_settings")
     return render(request, "caregivers/home/settings.html", {"form": form, "tab": "home"})
+
+
+def _change(form: HomeSettingsForm, name: str) -> str:
+    value = form.cleaned_data[name]
+    if isinstance(value, bool):
+        value = "on" if value else "off"
+    label = str(form[name].label).lower()
+    return f"{label} to {value}" if len(str(value)) <= 30 else label

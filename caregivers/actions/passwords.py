@@ -1,0 +1,54 @@
+"""Choosing a password, and the one-time links that let someone do so."""
+
+import logging
+from datetime import timedelta
+
+from axes.utils import reset
+from django.contrib.auth.tokens import default_token_generator
+from django.core.mail import send_mail
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from caregivers.actions import audit
+from caregivers.models import User
+from companion import events
+from companion.models import Home
+
+logger = logging.getLogger(__name__)
+
+MAIL_EVERY = timedelta(minutes=5)
+
+
+@transaction.atomic
+def set_password(*, user: User, password: str) -> None:
+    """Ends their other sessions and any link that is still out. It leaves two-step sign-in as it is."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    reset(username=user.username)
+    audit.changed(user, "chose a new password")
+    events.nudge(events.BOARDS)
+
+
+def make_reset_link(*, user: User, site: str, actor: User | str) -> str:
+    audit.changed(actor, f"made a password link for {user.username}")
+    who = urlsafe_base64_encode(str(user.pk).encode())
+    return site + reverse("choose_password", args=[who, default_token_generator.make_token(user)])
+
+
+def mail_reset_links(*, address: str, site: str) -> None:
+    """Says nothing of whether the address is known, even when the mail server is down."""
+    now = timezone.now()
+    for user in User.objects.filter(email__iexact=address, is_active=True):
+        due = User.objects.filter(pk=user.pk).exclude(reset_mailed_at__gt=now - MAIL_EVERY)
+        if not due.update(reset_mailed_at=now):
+            continue
+        context = {"user": user, "home": Home.load(), "link": make_reset_link(user=user, site=site, actor=audit.CLARA)}
+        letter = render_to_string("caregivers/account/reset_mail.txt", context)
+        try:
+            send_mail("Choose a new password for Clara", letter, None, [user.email])
+        except OSError as error:
+            logger.error("Could not send a password link (%s). Check EMAIL_URL.", type(error).__name__)
+            audit.changed(audit.CLARA, f"could not e-mail the password link for {user.username}")

@@ -1,0 +1,37 @@
+// Takes a signed-in page off the screen when its session ends, and counts typing and reading as activity.
+const { ask: ASK, board: BOARD, minutes } = document.querySelector("script[data-idle]").dataset;
+const TICK_MS = 5000;
+// Longer than the server's own interval, so that each report counts.
+const REPORT_EVERY_MS = 35000;
+
+let askedAt = Date.now();
+let endsAt = askedAt + minutes * 60000;
+let touched = false;
+
+async function tick() {
+  const due = Date.now() >= endsAt;
+  if (!due && !(touched && Date.now() - askedAt > REPORT_EVERY_MS)) return;
+  const headers = touched ? {} : { "X-Clara-Background": "1" };
+  touched = false;
+  askedAt = Date.now();
+  try {
+    const { seconds } = await (await fetch(ASK, { headers, signal: AbortSignal.timeout(TICK_MS) })).json();
+    if (!seconds) return location.replace(BOARD);
+    endsAt = Date.now() + seconds * 1000;
+    cover(false);
+  } catch {
+    // Leaving for an error page would lose the warning that this screen is not connected.
+    if (due) cover(true);
+  }
+}
+
+function cover(covered) {
+  for (const part of document.querySelectorAll("main > :not(#alerts)")) part.style.display = covered ? "none" : "";
+}
+
+for (const gesture of ["keydown", "pointerdown", "wheel"]) {
+  addEventListener(gesture, () => (touched = true), { capture: true, passive: true });
+}
+// The Back button can restore a page from memory without asking the server.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+setInterval(tick, TICK_MS);
