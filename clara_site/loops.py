@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from caregivers.jobs.baselines import watch_baselines
 from caregivers.jobs.escalation import escalate
 from caregivers.jobs.notifications import notify
 from companion import configured
@@ -22,6 +23,7 @@ Job = Callable[[], Awaitable[None]]
 JOBS: list[tuple[Job, float]] = [
     (escalate, 1),
     (notify, 0.5),
+    (watch_baselines, 600),
 ]
 
 

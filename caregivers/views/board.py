@@ -17,7 +17,7 @@ from companion.views import keep_token
 
 @require_safe
 def portal(request: StaffRequest) -> HttpResponse:
-    return redirect("board" if request.user.gives_care else "admin:companion_bankentry_changelist")
+    return redirect("today" if request.user.gives_care else "admin:companion_bankentry_changelist")
 
 
 @login_not_required

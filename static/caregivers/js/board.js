@@ -38,7 +38,7 @@ function show(frame) {
   document.dispatchEvent(new CustomEvent("clara:board", { detail: frame }));
 
   const fresh = sounding.filter((alert) => !rang.has(ringOf(alert)));
-  if (fresh.some((alert) => alert.tier === "immediate")) board.scrollIntoView({ block: "start" });
+  if (fresh.some((alert) => alert.tier === "immediate")) board.scrollIntoView({ block: "nearest" });
   if (fresh.length) sound();
   // A hidden, silent page has reached nobody, and the resident must not be told that it has.
   const undelivered = sounding.filter((alert) => alert.state === "raised").map((alert) => alert.id);
