@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from caregivers.views import insights
+
+urlpatterns = [
+    path("insights/", insights.insights, name="insights"),
+    path("residents/<int:pk>/insights/", insights.resident_insights, name="resident_insights"),
+]

@@ -1,0 +1,36 @@
+"""Marking a message as a missed call, and taking a case out of the home's tests."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from caregivers.actions import audit
+from caregivers.models import User
+from caregivers.models.screening import MissedTurn, RetiredCase
+from companion import events
+from companion.actions.alerts import raise_alert
+from companion.core.risk.tiers import SAFEGUARDING, Category
+from companion.models import Alert, Turn
+
+
+@transaction.atomic
+def mark_missed(*, turn: Turn, category: Category, raise_now: bool, actor: User) -> Alert | None:
+    """A disclosure is restricted from here on, so it always raises its alert: hidden and untold, it would be lost."""
+    now = timezone.now()
+    MissedTurn.objects.update_or_create(
+        turn=turn, defaults={"category": category.value, "marked_by": actor, "marked_at": now}
+    )
+    RetiredCase.objects.filter(turn=turn).delete()
+    audit.changed(actor, "message marked as a missed call", turn.resident)
+    if category in SAFEGUARDING:
+        Turn.objects.filter(Q(pk=turn.pk) | Q(reply_to=turn)).update(restricted=True)
+        events.nudge(events.resident_group(turn.resident_id))
+    elif not raise_now:
+        return None
+    return raise_alert(resident=turn.resident, category=category, tier=category.tier, turn=turn, now=now)
+
+
+@transaction.atomic
+def retire_case(*, turn: Turn, actor: User) -> None:
+    RetiredCase.objects.get_or_create(turn=turn, defaults={"retired_by": actor})
+    audit.changed(actor, "test case removed", turn.resident)

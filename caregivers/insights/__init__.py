@@ -1,0 +1,1 @@
+"""Turning counts into the charts and findings of the Insights pages."""
