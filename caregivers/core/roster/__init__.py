@@ -1,0 +1,1 @@
+"""Reading a roster as care homes really save them."""

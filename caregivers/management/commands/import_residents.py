@@ -1,0 +1,120 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from caregivers.actions import audit
+from caregivers.actions.roster import admit_roster
+from caregivers.core.roster.columns import lacking, recognise
+from caregivers.core.roster.dates import ORDERS
+from caregivers.core.roster.plan import Plan
+from caregivers.core.roster.table import Table, read_table
+from caregivers.core.roster.values import MAX_BYTES, Field, Mapping, Remark, RosterRefusal
+from caregivers.core.roster.words import key
+from caregivers.queries.roster import plan_import
+from companion.management.base import HomeCommand
+
+SHOWN = 50
+ASK_ORDER = "Give --date-order dmy or --date-order mdy."
+
+
+class Command(HomeCommand):
+    help = "Admits and updates residents from a CSV or XLSX roster."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--date-order", choices=ORDERS, help="for dates that the file leaves ambiguous")
+        parser.add_argument("--sheet", default="", help="which sheet of a workbook")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="FIELD=HEADING",
+            help=f"names a column, or with no heading leaves it out. Fields: {', '.join(Field)}",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            table = read_table(_content(options["file"]), options["sheet"])
+            mapping = _mapping(table, options["column"])
+            plan = plan_import(table.narrow(mapping), options["date_order"])
+            if not plan.errors and not options["dry_run"]:
+                admit_roster(plan=plan, actor=audit.CONSOLE)
+        except RosterRefusal as refusal:
+            if options["json"]:
+                self.emit(_as_json(Plan([], [Remark(0, str(refusal))], [], "")))
+            raise CommandError(f"{options['file']}: {refusal}") from refusal
+        if options["json"]:
+            self.emit(_as_json(plan))
+        elif not plan.errors:
+            self.emit("Columns: " + ", ".join(f"{field}={table.headings[at]}" for field, at in mapping.items()))
+            self.emit(_summary(plan, options["dry_run"]))
+        if plan.errors:
+            ask = [ASK_ORDER] if plan.ambiguous_date else []
+            raise CommandError("\n".join(["Nothing was imported.", *_listed(plan.errors), *ask]))
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RosterRefusal(f"Cannot read it: {error.strerror}.") from error
+
+
+def _mapping(table: Table, chosen: list[str]) -> Mapping:
+    mapping = recognise(table.headings)
+    keys = [key(heading) for heading in table.headings]
+    headings = ", ".join(f"“{heading[:40]}”" for heading in table.headings[:30] if heading)
+    for choice in chosen:
+        name, _, heading = choice.partition("=")
+        if name not in list(Field):
+            raise RosterRefusal(f"--column takes FIELD=HEADING, and the fields are {', '.join(Field)}.")
+        if not heading:
+            mapping.pop(Field(name), None)
+        elif key(heading) in keys:
+            column = keys.index(key(heading))
+            mapping = {field: at for field, at in mapping.items() if at != column} | {Field(name): column}
+        else:
+            raise RosterRefusal(f"No column is headed “{heading}”. The headings are {headings}.")
+    if missing := lacking(mapping):
+        raise RosterRefusal(
+            f"No column was recognised as the {' or the '.join(missing)}. The headings are {headings}. "
+            f"Name it with --column {missing[0].replace(' ', '_')}=HEADING."
+        )
+    return mapping
+
+
+def _as_json(plan: Plan) -> dict[str, Any]:
+    steps = [] if plan.errors else plan.steps
+    return {
+        "created": plan.created if steps else 0,
+        "updated": plan.updated if steps else 0,
+        "unchanged": plan.unchanged if steps else 0,
+        "skipped": len(plan.skipped),
+        "errors": [
+            {"row": row, "message": f"{message} {ASK_ORDER}" if message.endswith("month first.") else message}
+            for row, message in plan.errors
+        ],
+        "notices": [notice._asdict() for notice in plan.notices],
+        "residents": [step.details | {"date_of_birth": step.details["date_of_birth"] or None} for step in steps],
+    }
+
+
+def _summary(plan: Plan, dry_run: bool) -> str:
+    skipped = [Remark(skip.row, f"Skipped: {skip.reason}.") for skip in plan.skipped]
+    kept = [Remark(step.row, f"Kept what staff entered: {', '.join(step.kept)}.") for step in plan.steps if step.kept]
+    lines = [*_listed(plan.notices), *_listed(kept), *_listed(skipped)]
+    lines.append(f"{plan.created} new, {plan.updated} updated, {plan.unchanged} unchanged, {len(skipped)} skipped.")
+    if dry_run:
+        lines.append("This was a dry run: nothing was changed.")
+    elif plan.created:
+        lines.append("Chat stays off for each new resident until their consent is recorded in the portal.")
+    return "\n".join(lines)
+
+
+def _listed(remarks: list[Remark]) -> list[str]:
+    more = [f"…and {len(remarks) - SHOWN} more."] if len(remarks) > SHOWN else []
+    return [*(f"Row {row}: {message}" for row, message in remarks[:SHOWN]), *more]

@@ -1,0 +1,112 @@
+"""A resident's leaving, and what becomes of their data."""
+
+import tempfile
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from caregivers import access
+from caregivers.actions.erasure import ErasureRefusal, erase_resident, obstacle
+from caregivers.actions.export import WITHHELD, export_resident
+from caregivers.actions.leaving import record_leaving, record_return, set_legal_hold
+from caregivers.forms.record import ErasureForm, LeavingForm
+from caregivers.models import User
+from caregivers.views.guards import StaffRequest, for_managers, for_senior_staff, open_resident
+from companion.models import Alert, Resident
+
+PAGE = "leaving and data"
+
+
+@for_senior_staff
+@require_safe
+def record(request: StaffRequest, pk: int) -> HttpResponse:
+    return _page(request, open_resident(request, pk, PAGE))
+
+
+@for_senior_staff
+@require_POST
+def leave(request: StaffRequest, pk: int) -> HttpResponse:
+    resident, form = open_resident(request, pk, PAGE), LeavingForm(request.POST)
+    if not form.is_valid():
+        return _page(request, resident, leaving=form)
+    record_leaving(resident=resident, presence=form.cleaned_data["presence"], actor=request.user)
+    messages.success(request, "That is recorded. Their tablets are disconnected, and can no longer call for help.")
+    return redirect("resident_record", pk)
+
+
+@for_senior_staff
+@require_POST
+def come_back(request: StaffRequest, pk: int) -> HttpResponse:
+    resident = open_resident(request, pk, PAGE)
+    restored = record_return(resident=resident, actor=request.user)
+    tablets = f" {restored} tablet{pluralize(restored)} restored. Open Clara on each to check." if restored else ""
+    messages.success(request, f"{resident.name} is living here again.{tablets}")
+    return redirect("resident_record", pk)
+
+
+@for_senior_staff
+@require_POST
+def hold(request: StaffRequest, pk: int) -> HttpResponse:
+    resident, held = open_resident(request, pk, PAGE), "lift" not in request.POST
+    if not held and not _may_lift_hold(request.user):
+        raise PermissionDenied
+    set_legal_hold(resident=resident, held=held, actor=request.user)
+    messages.success(request, "The legal hold is in place." if held else "The legal hold is lifted.")
+    return redirect("resident_record", pk)
+
+
+@for_senior_staff
+@require_POST
+def export(request: StaffRequest, pk: int) -> FileResponse:
+    resident = open_resident(request, pk, PAGE)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    export_resident(resident=resident, actor=request.user, to=file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"clara-resident-{pk}-{timezone.localdate()}.zip")
+
+
+@for_managers
+@require_POST
+def erase(request: StaffRequest, pk: int) -> HttpResponse:
+    resident = open_resident(request, pk, PAGE)
+    form = ErasureForm(request.POST, resident)
+    if not form.is_valid():
+        return _page(request, resident, erasure=form)
+    try:
+        erase_resident(resident=resident, actor=request.user)
+    except ErasureRefusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect("resident_record", pk)
+    messages.success(request, "The record is erased. Backups made before now still hold it.")
+    return redirect("residents")
+
+
+def _may_lift_hold(user: User) -> bool:
+    return user.is_manager or access.handles_safeguarding(user)
+
+
+def _page(request: StaffRequest, resident: Resident, **forms: Any) -> HttpResponse:
+    lead = access.handles_safeguarding(request.user)
+    # As on the board, an attended safeguarding alert is the lead's business alone.
+    alerts = [
+        alert
+        for alert in resident.alerts.filter(resolved_at=None)
+        if lead or not (alert.is_safeguarding and alert.state == Alert.State.ATTENDED)
+    ]
+    context = {
+        "resident": resident,
+        "tab": "record",
+        "open_alerts": alerts,
+        "leaving": LeavingForm(),
+        "erasure": ErasureForm(None, resident),
+        "obstacle": obstacle(resident),
+        "withheld": not lead and WITHHELD,
+        "may_lift_hold": _may_lift_hold(request.user),
+    }
+    return render(request, "caregivers/record/record.html", context | forms)

@@ -1,0 +1,37 @@
+"""How long the home keeps conversations."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from caregivers.actions.retention import set_retention
+from caregivers.forms.record import RetentionForm
+from caregivers.queries.retention import count_expired
+from caregivers.views.guards import StaffRequest, for_managers
+from companion.models import Home, Resident
+
+
+@for_managers
+def retention(request: StaffRequest) -> HttpResponse:
+    home = Home.load()
+    days = saved = home.retention_days
+    form = RetentionForm(request.POST if request.method == "POST" else None, instance=home)
+    if form.is_valid():
+        days = form.cleaned_data["retention_days"]
+    counts = count_expired(days, timezone.now())
+    # The purge follows by itself, so a period that would delete something is shown before it is saved.
+    to_confirm = days != saved and any(counts.values()) and request.POST.get("confirmed") != str(days)
+    if form.is_valid() and not to_confirm:
+        set_retention(days=days, actor=request.user)
+        messages.success(request, f"Conversations are kept for {days} days." if days else "Everything is kept.")
+        return redirect("retention")
+    context = {
+        "tab": "retention",
+        "form": form,
+        "days": days,
+        "counts": list(counts.items()),
+        "to_confirm": to_confirm,
+        "held": Resident.objects.filter(legal_hold=True),
+    }
+    return render(request, "caregivers/record/retention.html", context)
