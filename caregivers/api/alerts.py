@@ -5,14 +5,15 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from caregivers import access
-from caregivers.api.scope import ScopedViewSet
+from caregivers.actions import audit
+from caregivers.api.scope import Conflict, ScopedViewSet
 from caregivers.queries.board import shown_category
 from companion.actions import alerts
 from companion.models import Alert, AlertEvent
@@ -88,6 +89,8 @@ class AlertViewSet(ScopedViewSet):
 
     def _step(self, step: Callable[..., Alert], alert: Alert, **details: str) -> Response:
         try:
-            return Response(self.get_serializer(step(alert=alert, actor=self.user, **details)).data)
+            stepped = step(alert=alert, actor=self.user, **details)
         except alerts.AlertRefusal as refusal:
-            return Response({"detail": str(refusal)}, status.HTTP_409_CONFLICT)
+            raise Conflict(str(refusal)) from refusal
+        audit.changed(self.user, f"alert {stepped.state} (API)", alert.resident)
+        return Response(self.get_serializer(stepped).data)

@@ -1,19 +1,46 @@
-"""The base of every resource: rows come from a scoped query, narrowed by `?resident=`."""
+"""The base of every resource: rows come from a scoped query, narrowed by `?resident=`, and reads are audited."""
 
 from typing import Any, cast
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
-from caregivers.models import User
+from caregivers import access
+from caregivers.actions import audit
+from caregivers.api.parsing import BoundedJSONParser
+from caregivers.models import AuditEntry, User
 from companion.core.text import storable
+from companion.models import Resident
+
+
+class Conflict(exceptions.APIException):
+    status_code = 409
+
+
+class RecordIdField(serializers.SlugRelatedField):
+    """A resident whom the caller may see. Any other reads as unknown."""
+
+    default_error_messages = {"does_not_exist": "None of your residents has this record id."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(slug_field="record_id", help_text="A resident's record id", **options)
+
+    def get_queryset(self) -> QuerySet[Resident]:
+        return access.residents_for(self.context["request"].user)
+
+    def to_internal_value(self, data: Any) -> Resident:
+        return super().to_internal_value(storable(str(data)))
 
 
 class ScopedViewSet(ReadOnlyModelViewSet):
     record_id_field = "resident__record_id"
+    parser_classes = [BoundedJSONParser, FormParser, MultiPartParser]
 
     @property
     def user(self) -> User:
@@ -30,4 +57,22 @@ class ScopedViewSet(ReadOnlyModelViewSet):
 
     @extend_schema(parameters=[OpenApiParameter("resident", str, description="A resident's record id")])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return super().list(request, *args, **kwargs)
+        response = super().list(request, *args, **kwargs)
+        record_id = storable(request.query_params.get("resident", ""))
+        self._audit_read("list", access.residents_for(self.user).filter(record_id=record_id).first())
+        return response
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        row = self.get_object()
+        self._audit_read("record", row if isinstance(row, Resident) else row.resident)
+        return Response(self.get_serializer(row).data)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        # Actions refuse in Django's terms, which forms and the API then share.
+        if isinstance(exc, ValidationError):
+            exc = exceptions.ValidationError(serializers.as_serializer_error(exc))
+        return super().handle_exception(exc)
+
+    def _audit_read(self, extent: str, resident: Resident | None) -> None:
+        what = f"{str(self.basename).replace('-', ' ')} {extent} (API)"
+        audit.record(actor=self.user, kind=AuditEntry.Kind.READ, what=what, resident=resident)

@@ -1,6 +1,7 @@
 """/api/v1/turns/"""
 
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 
 from caregivers import access
@@ -19,10 +20,20 @@ class TurnSerializer(serializers.ModelSerializer):
         ]
 
 
+class TurnFilter(serializers.Serializer):
+    conversation = serializers.IntegerField(required=False, help_text="A conversation's id")
+    since = serializers.DateTimeField(required=False, help_text="Only turns at or after this time")
+
+
+@extend_schema_view(list=extend_schema(parameters=[TurnFilter]))
 class TurnViewSet(ScopedViewSet):
     """Newest first. Safeguarding disclosures are left out for all but the safeguarding leads."""
 
     serializer_class = TurnSerializer
 
     def visible(self) -> QuerySet[Turn]:
-        return access.turns_for(self.user).select_related("resident").order_by("-at", "-pk")
+        asked = TurnFilter(data=self.request.query_params)
+        asked.is_valid(raise_exception=True)
+        lookups = {"conversation": "conversation__pk", "since": "at__gte"}
+        turns = access.turns_for(self.user).filter(**{lookups[name]: to for name, to in asked.validated_data.items()})
+        return turns.select_related("resident").order_by("-at", "-pk")

@@ -6,24 +6,29 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from caregivers import access
-from caregivers.views.guards import StaffRequest, for_care_staff
+from caregivers.actions import audit
+from caregivers.queries.today import is_online
+from caregivers.views.guards import StaffRequest, for_care_staff, open_resident
+from caregivers.views.polling import is_background
 from companion.actions.devices import make_pairing_code, revoke_device
-from companion.models import Device
+from companion.models import Device, Resident
 
 
 @for_care_staff
 @require_http_methods(["GET", "POST"])
 def devices(request: StaffRequest, pk: int) -> HttpResponse:
-    resident = get_object_or_404(access.residents_for(request.user), pk=pk)
-    context: dict[str, object] = {
-        "resident": resident,
-        "devices": resident.devices.filter(revoked_at=None).select_related("paired_by"),
-    }
-    if request.method == "POST":
+    if is_background(request):
+        resident = get_object_or_404(access.residents_for(request.user), pk=pk)
+        return render(request, "caregivers/residents/paired.html", _paired(resident))
+    resident = open_resident(request, pk, "tablets")
+    context = {"resident": resident, "tab": "devices", **_paired(resident)}
+    if request.method == "POST" and resident.presence == Resident.Presence.HERE:
         code = make_pairing_code(resident=resident, actor=request.user)
+        audit.changed(request.user, "pairing code made", resident)
         page = reverse("pair")
         address = settings.CLARA_PUBLIC_URL + page if settings.CLARA_PUBLIC_URL else request.build_absolute_uri(page)
         qr = segno.make(f"{address}?code={code}").svg_data_uri(scale=6, light="#fff")
@@ -36,5 +41,11 @@ def devices(request: StaffRequest, pk: int) -> HttpResponse:
 def revoke(request: StaffRequest, pk: int) -> HttpResponse:
     device = get_object_or_404(Device, resident__in=access.residents_for(request.user), pk=pk)
     revoke_device(device=device, actor=request.user)
+    audit.changed(request.user, "tablet revoked", device.resident)
     messages.success(request, "That tablet is disconnected. It can no longer call for help.")
     return redirect("devices", device.resident_id)
+
+
+def _paired(resident: Resident) -> dict[str, object]:
+    rows, now = resident.devices.filter(revoked_at=None).select_related("paired_by"), timezone.now()
+    return {"devices": [(device, is_online(device.seen_at, now)) for device in rows]}

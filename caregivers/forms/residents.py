@@ -1,0 +1,101 @@
+"""Finding residents, admitting one, and their profile and consent."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+
+from caregivers.actions.residents import CARE_FIELDS, RECORDABLE_CONSENTS, SENIOR_FIELDS
+from caregivers.models import User
+from companion.models import Resident, Unit
+
+_SEARCHED = ("first_name", "last_name", "preferred_name", "room", "record_id")
+
+
+class ResidentSearch(forms.Form):
+    q = forms.CharField(label="Name or room", required=False, max_length=100, widget=forms.SearchInput)
+    unit = forms.ModelChoiceField(Unit.objects.none(), required=False, empty_label="All units")
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.fields["unit"].queryset = Unit.objects.all() if user.is_senior else user.units.all()  # type: ignore[attr-defined]
+        self.is_valid()
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any(self.cleaned_data.values())
+
+    def narrow(self, residents: QuerySet[Resident]) -> QuerySet[Resident]:
+        if unit := self.cleaned_data.get("unit"):
+            residents = residents.filter(unit=unit)
+        typed = self.cleaned_data.get("q", "").replace(",", " ").replace("’", "'").split()
+        if len(typed) == 2 and typed[0].lower() == "room":
+            return residents.filter(room__iexact=typed[1])
+        for word in typed:
+            # SQLite ignores case in ASCII only, so "émile" would not find "Émile".
+            spellings = {word, word.capitalize(), word.replace("'", "’")}
+            matches = [(f"{column}__icontains", spelling) for column in _SEARCHED for spelling in spellings]
+            residents = residents.filter(Q(*matches, _connector=Q.OR))
+        return residents
+
+
+class TodaySearch(ResidentSearch):
+    show = forms.ChoiceField(
+        required=False, choices=[("", "Everyone"), ("unsettled", "Unsettled"), ("offline", "Tablet offline")]
+    )
+
+
+class RosterSearch(ResidentSearch):
+    show = forms.ChoiceField(
+        required=False,
+        choices=[("", "Living here"), ("consent", "Consent to record or review"), ("left", "In hospital or left")],
+    )
+
+
+class ProfileForm(forms.ModelForm):
+    new_unit = forms.CharField(label="Or a new unit", required=False, max_length=60)
+
+    class Meta:
+        model = Resident
+        fields = [*SENIOR_FIELDS, *CARE_FIELDS]
+        widgets = {"date_of_birth": forms.DateInput({"type": "date"}, format="%Y-%m-%d")}
+        error_messages = {"record_id": {"unique": "Another resident has this record id. They may have left."}}
+
+    def __init__(self, data: Any, user: User, instance: Resident | None = None) -> None:
+        super().__init__(data, instance=instance)
+        if not user.is_senior:
+            for name in (*SENIOR_FIELDS, "new_unit"):
+                del self.fields[name]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("new_unit") and self.cleaned_data.get("unit") and "unit" in self.changed_data:
+            self.add_error("new_unit", "Choose a unit or name a new one, not both.")
+
+    def changes(self) -> dict[str, object]:
+        """Creates the new unit, if one was named."""
+        changes = {name: self.cleaned_data[name] for name in self.changed_data if name != "new_unit"}
+        if name := self.cleaned_data.get("new_unit"):
+            changes["unit"] = Unit.objects.filter(name__iexact=name).first() or Unit.objects.create(name=name)
+        return changes
+
+
+class ConsentForm(forms.Form):
+    consent = forms.ChoiceField(
+        label="May Clara talk with them, and keep what is said for staff to read?",
+        choices=[(consent.value, consent.label) for consent in RECORDABLE_CONSENTS],
+        widget=forms.RadioSelect,
+        error_messages={"required": "Choose what was decided."},
+    )
+    outside_model_consent = forms.BooleanField(
+        label="Their words may also go to a language model outside the home",
+        required=False,
+        help_text="A separate decision. Without it Clara still talks with them, and nothing is sent to that model.",
+    )
+    note = forms.CharField(
+        label="Who decided, and who was consulted",
+        required=False,
+        max_length=500,
+        help_text="Needed for a best-interests decision.",
+        widget=forms.Textarea({"rows": 3}),
+    )
