@@ -4,13 +4,15 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from companion.actions.devices import PairingRefusal, TooManyGuesses, pair_device
 from companion.forms import PairingForm
+from companion.models.knowledge import Memory
 from companion.queries.devices import COOKIE, device_for
+from companion.queries.knowledge import approved_memories
 
 # The longest that browsers allow. Each visit renews it.
 COOKIE_LIFE = timedelta(days=400)
@@ -40,6 +42,22 @@ def pair(request: HttpRequest) -> HttpResponse:
         else:
             return keep_token(redirect("chat"), COOKIE, token)
     return render(request, "companion/pair.html", {"form": form}, status=status)
+
+
+@login_not_required
+@require_safe
+def photo(request: HttpRequest, memory: int) -> FileResponse:
+    device = device_for(request.COOKIES.get(COOKIE))
+    if device is None:
+        raise Http404
+    return photo_response(get_object_or_404(approved_memories(), resident=device.resident, pk=memory))
+
+
+def photo_response(memory: Memory) -> FileResponse:
+    try:
+        return FileResponse(memory.photo.open("rb"), content_type="image/jpeg")
+    except (ValueError, FileNotFoundError) as error:
+        raise Http404 from error
 
 
 def keep_token(response: HttpResponse, cookie: str, token: str) -> HttpResponse:

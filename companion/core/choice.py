@@ -42,7 +42,7 @@ def choose(
     """The first candidate that is true here and passes review. `noted` is whether staff are being left a note."""
     situation = brief.situation
     avoided = Avoided(situation.person.avoided_topics, embedder)
-    facts = known_facts(situation) | _comfort_topic(situation)
+    facts = known_facts(situation) | ({"topic": reading.about} if reading.about else _comfort_topic(situation))
     lists = shortlists(said, reading, situation, entries, embedder)
     for entry in _candidates(lists, said, situation, embedder):
         text = fill(entry.text, _sparing(facts, entry, situation))

@@ -105,4 +105,15 @@ CONTRACTS: dict[Intent, Contract] = {
         ),
         must_avoid=("complex_topics", "probing"),
     ),
+    Intent.MEMORY_RECALL: Contract(
+        name=Intent.MEMORY_RECALL.value,
+        required_parts=("engagement",),
+        max_tokens=100,
+        directive=(
+            "They ask about something from their own life. In one or two warm sentences, say only what the facts "
+            "hold about it, which may be nothing, and invite them to tell you whatever they like. Invent no "
+            "detail, do not claim to remember, and ask for no name, date or other fact."
+        ),
+        must_avoid=("probing",),
+    ),
 }

@@ -32,6 +32,10 @@ def open_call(situation: Situation) -> Call | None:
     return situation.call if situation.call and situation.call.status is not CallStatus.ATTENDED else None
 
 
+def wants_another(said: Utterance) -> bool:
+    return bool(_ANOTHER.fullmatch(said.point))
+
+
 def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str] | None:
     """What the message means in its place, and the name of the rule, if that differs from what it means alone."""
     last = last_exchange(situation)

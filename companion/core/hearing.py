@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from companion.core.emotion import Feeling, Trend, feel, implied, running_distress
 from companion.core.intents import Reading, understand
+from companion.core.knowing.recall import recalled
 from companion.core.ports import Embedder
 from companion.core.risk.screen import screen
 from companion.core.risk.tiers import Category, Risk, Tier
@@ -41,7 +42,7 @@ def listen(text: str, situation: Situation, embedder: Embedder | None) -> Hearin
     reading = surviving("intent", lambda model: understand(text, named, situation, model), embedder) or Reading()
     feeling = implied(named, reading.subtype)
     risk = surviving("screen", lambda model: screen(text, situation, model, feeling.distress), embedder) or _UNSCREENED
-    reading = _overridden(reading, risk)
+    reading = _informed(text, _overridden(reading, risk), risk, situation, embedder)
     running, trend = running_distress(feeling.distress, situation.history)
     return Hearing(
         feeling.emotion, feeling.confidence, feeling.distress, running, trend, _noted(risk, reading), reading
@@ -67,8 +68,18 @@ def _overridden(reading: Reading, risk: Risk) -> Reading:
     return reading
 
 
+def _informed(text: str, reading: Reading, risk: Risk, situation: Situation, embedder: Embedder | None) -> Reading:
+    """What staff approved comes after the screen, and never in place of a script."""
+    if risk.tier.rank > Tier.NOTE.rank or risk.check_answer is False:
+        return reading
+    return surviving("knowledge", lambda model: recalled(text, reading, situation, model), embedder) or reading
+
+
 def _noted(risk: Risk, reading: Reading) -> Risk:
     category = note_for(reading.intent, reading.subtype)
+    # Staff have answered it already; but they should hear of each medical question.
+    if reading.known and category is Category.QUESTION and reading.subtype != "medical":
+        return risk
     if not category or risk.tier.rank > Tier.NOTE.rank or category is risk.category:
         return risk
     # A note of something more serious, such as a check that was talked past, is kept.

@@ -21,7 +21,8 @@ _LISTS = {name: phrase(f"<{name}>") for name in ("relative", "pet", "belonging",
 def examples() -> list[tuple[str, Kind]]:
     """The training messages: a file for each intent, with a [heading] for each subtype."""
     found = []
-    for intent in Intent:
+    # Asking for a memory is heard by its phrases alone.
+    for intent in (intent for intent in Intent if intent is not Intent.MEMORY_RECALL):
         subtype = ""
         for line in read_lines(DATA / "intents" / "examples" / f"{intent}.txt"):
             if line.startswith("["):

@@ -8,7 +8,7 @@ from companion.core.follow_ups import follow, open_call
 from companion.core.intent_head import Kind, likelihoods
 from companion.core.ports import Embedder
 from companion.core.relations import names_the_dead, with_relations
-from companion.core.situation import Situation
+from companion.core.situation import Answer, Memory, Situation
 from companion.core.spelling import is_readable
 from companion.core.subtypes import GENERAL
 from companion.core.utterance import Utterance
@@ -43,6 +43,10 @@ class Reading:
     subtype: str = GENERAL
     provenance: Provenance = Provenance.DEFAULT
     rule: str = "default"
+    # Staff's words, if they are the reply.
+    known: Answer | Memory | None = None
+    # What they are invited to tell of, such as "your dog".
+    about: str = ""
 
 
 def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Reading:

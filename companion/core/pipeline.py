@@ -67,7 +67,7 @@ def warm(entries: Sequence[Entry], embedder: Embedder) -> None:
 
 
 def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: int) -> dict[str, Any]:
-    hearing, risk = plan.hearing, plan.hearing.risk
+    hearing, risk, known = plan.hearing, plan.hearing.risk, plan.hearing.reading.known
     return {
         "emotion": hearing.emotion.value,
         "confidence": hearing.confidence,
@@ -86,6 +86,7 @@ def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: in
         "provenance": plan.provenance.value,
         "rule": plan.rule,
         "subtype": plan.subtype,
+        "knowledge": {"kind": known.kind, "id": known.id} if known and known.key == plan.entry_key else None,
         "repeats": plan.repeats,
         "source": source.value,
         "attempts": generation.attempts,

@@ -11,6 +11,8 @@ from companion.core.choice import Choice, choose, last_resort, retell
 from companion.core.contracts import CONTRACTS
 from companion.core.follow_ups import open_call
 from companion.core.hearing import Hearing, surviving
+from companion.core.knowing.recall import just_told
+from companion.core.knowing.vouched import worded
 from companion.core.language import read_toml
 from companion.core.ports import Embedder
 from companion.core.relations import with_relations
@@ -81,10 +83,15 @@ def _from_bank(
     repeats = count_repeats(said, reading, situation, embedder)
     if reading.subtype == AGAIN and (story := retell(situation, entries)):
         return replace(_saying(story, hearing), repeats=repeats)
+    if known := reading.known:
+        # No model is asked, so the fact cannot change.
+        return Plan(hearing, worded(known, situation), Source.BANK, reading.subtype, known.key, repeats)
     noted = hearing.risk.tier is Tier.NOTE
     call = open_call(situation)
     status = status_line(call.status, call.carer) if call else ""
     facts = [NOTED if noted and note_for(reading.intent, reading.subtype) else "", status]
+    if told := just_told(situation):
+        facts.append(told.text)
     guidance = [_GUIDANCE["subtypes"].get(reading.subtype, ""), _GUIDANCE["repeated"] if repeats else ""]
     brief = Brief(
         CONTRACTS[reading.intent],
@@ -97,8 +104,12 @@ def _from_bank(
     )
     choice = choose(said, reading, brief, entries, embedder, noted)
     made = replace(_saying(choice, hearing), repeats=repeats)
-    just_told = bool(situation.history) and status in situation.history[-1].reply
-    if call and reading.subtype == "waiting" and (said.asks or not just_told or call.status is CallStatus.UNREACHED):
+    status_is_fresh = bool(situation.history) and status in situation.history[-1].reply
+    if (
+        call
+        and reading.subtype == "waiting"
+        and (said.asks or not status_is_fresh or call.status is CallStatus.UNREACHED)
+    ):
         made = replace(made, text=f"{status} {made.text}")
     if reading.subtype in _FIXED_WORDS:
         return made

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import ClassVar
 
 from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.vocabulary import Intent
@@ -12,6 +13,35 @@ class KeyPerson:
     name: str
     relation: str
     living: bool = True
+
+
+@dataclass(frozen=True)
+class Vouched:
+    """Words that staff have approved for Clara to say."""
+
+    kind: ClassVar[str]
+    id: int
+    text: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.id}"
+
+
+@dataclass(frozen=True)
+class Answer(Vouched):
+    kind = "answer"
+    wordings: tuple[str, ...]
+    expires_at: datetime | None = None
+
+    def holds_at(self, now: datetime) -> bool:
+        return self.expires_at is None or self.expires_at > now
+
+
+@dataclass(frozen=True)
+class Memory(Vouched):
+    kind = "memory"
+    title: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +59,9 @@ class Person:
     avoided_topics: tuple[str, ...] = ()
     comfort_topics: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    # Newest first.
+    answers: tuple[Answer, ...] = ()
+    memories: tuple[Memory, ...] = ()
 
 
 @dataclass(frozen=True)

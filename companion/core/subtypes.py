@@ -1,4 +1,4 @@
-"""What a message is about, under each of the six intents."""
+"""What a message is about, under each intent."""
 
 from companion.core.risk.tiers import Category
 from companion.core.vocabulary import Intent
@@ -28,6 +28,7 @@ SUBTYPES: dict[Intent, tuple[str, ...]] = {
         *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
         *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood", "loved_one"),
     ),
+    Intent.MEMORY_RECALL: (GENERAL,),
 }
 
 # Heard, but with no entries of its own: the last story is retold whole.

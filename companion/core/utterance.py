@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from companion.core.language import read_toml
 from companion.core.spelling import normalise
@@ -40,6 +41,8 @@ class Utterance:
         return self.text.endswith("?") or bool(_ASKING.match(self.point))
 
 
+# Staff's questions and memories are read again on every turn.
+@lru_cache(maxsize=4096)
 def read(text: str) -> Utterance:
     if len(text) > _MAX_CHARACTERS:
         text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"

@@ -20,6 +20,7 @@ class Intent(StrEnum):
     EMOTIONAL_VALIDATION = "emotional_validation"
     GENTLE_REDIRECT = "gentle_redirect"
     COMPANIONSHIP = "companionship"
+    MEMORY_RECALL = "memory_recall"
 
 
 class Provenance(StrEnum):

@@ -40,6 +40,7 @@ def fresh_situation(home: Home, now: datetime, person: core.Person) -> core.Situ
 
 def person_of(resident: Resident) -> core.Person:
     notes = resident.notes.filter(for_clara=True, amendment=None)[:NOTES_FOR_CLARA]
+    memories = resident.memories.exclude(approved_at=None)
     return core.Person(
         preferred_name=resident.name,
         endearment=resident.endearment,
@@ -51,6 +52,8 @@ def person_of(resident: Resident) -> core.Person:
         avoided_topics=tuple(resident.avoided_topics.values_list("topic", flat=True)),
         comfort_topics=tuple(resident.comfort_topics.values_list("topic", flat=True)),
         notes=tuple(notes.values_list("text", flat=True)),
+        answers=tuple(core.Answer(row.pk, row.text, row.wordings, row.expires_at) for row in resident.answers.all()),
+        memories=tuple(core.Memory(*row) for row in memories.values_list("pk", "text", "title")),
     )
 
 

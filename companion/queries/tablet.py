@@ -7,6 +7,7 @@ from companion.core.risk.scripts import status_line
 from companion.core.risk.tiers import CallStatus
 from companion.core.tap_replies import tap_replies
 from companion.models import Check, Resident, Turn
+from companion.queries.knowledge import photos_for
 from companion.queries.situation import call_of
 
 RESTORE_TURNS = 40
@@ -35,6 +36,7 @@ def conversation_of(resident: Resident, now: datetime) -> dict[str, Any]:
         at__gte=now - RESTORE_AGE,
     )
     turns = list(recent.select_related("reply_to").order_by("-at", "-pk")[:RESTORE_TURNS])
+    photos = photos_for(turns)
     return {
         "turns": [
             {
@@ -42,6 +44,7 @@ def conversation_of(resident: Resident, now: datetime) -> dict[str, Any]:
                 "to": turn.reply_to and turn.reply_to.message_id,
                 "speaker": turn.speaker,
                 "text": turn.text,
+                **({"photo": photos[turn.entry_key]} if turn.entry_key in photos else {}),
             }
             for turn in reversed(turns)
         ],

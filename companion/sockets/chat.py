@@ -12,6 +12,7 @@ from companion.actions.turns import claim_introduction
 from companion.core.tap_replies import tap_replies
 from companion.core.vocabulary import Source
 from companion.models import Resident, Turn
+from companion.queries.knowledge import photos_for
 from companion.queries.tablet import conversation_of, status_of, unanswered_message
 from companion.sockets.base import Frame
 from companion.sockets.frames import BadFrame, Message, read_message
@@ -115,6 +116,7 @@ def _reply_frame(heard: talking.Heard, reply: Turn) -> Frame:
         "to": heard.turn.message_id,
         "text": reply.text,
         "pacing": reply.trace["pacing"],
+        "photo": photos_for([reply]).get(reply.entry_key),
         "urgent": scripted,
         "notice": INTRODUCTION if introduce else None,
         "suggestions": tap_replies(reply.intent, reply.subtype, waiting=heard.hearing.risk.tier.alerts),

@@ -75,7 +75,7 @@ export class Conversation {
 
   #showChunk(reply, text, first) {
     const notice = first && reply.notice && this.#transcript.add({ speaker: "notice", text: reply.notice });
-    const line = this.#transcript.add({ key: replyKey(reply.to), speaker: "clara", text });
+    const line = this.#transcript.add({ key: replyKey(reply.to), speaker: "clara", text, photo: first && reply.photo });
     if (first) this.#reading.follow(notice && !reply.urgent ? notice : line);
   }
 
@@ -86,8 +86,8 @@ export class Conversation {
   }
 }
 
-function lineOfTurn({ id, to, speaker, text }) {
-  return { key: speaker === "resident" ? messageKey(id) : replyKey(to || id), speaker, text };
+function lineOfTurn({ id, to, speaker, text, photo }) {
+  return { key: speaker === "resident" ? messageKey(id) : replyKey(to || id), speaker, text, photo };
 }
 
 function lineOfFrame({ id, text = "Help" }) {

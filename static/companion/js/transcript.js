@@ -25,8 +25,9 @@ export class Transcript {
   }
 
   /** Adds a line, or a paragraph to the line that has this key. Asides need no key. */
-  add({ key = `aside:${this.#asides++}`, speaker, text }) {
+  add({ key = `aside:${this.#asides++}`, speaker, text, photo }) {
     const line = this.#lines.get(key) ?? this.#newLine(key, speaker);
+    if (photo) line.lastElementChild.append(picture(photo));
     line.lastElementChild.append(element("p", "", text));
     while (this.#lines.size > MOST_LINES) this.remove(this.#element.firstElementChild.dataset.key);
     return line;
@@ -73,6 +74,13 @@ export class Transcript {
     this.#element.append(line);
     return line;
   }
+}
+
+function picture({ url, description }) {
+  const image = Object.assign(element("img", "photo"), { src: url, alt: description });
+  // The words stand alone, and a broken picture would only puzzle.
+  image.addEventListener("error", () => image.remove());
+  return image;
 }
 
 function element(tag, className, textContent = "") {

@@ -1,0 +1,71 @@
+"""Where an approved answer or memory takes the place of what Clara would otherwise say."""
+
+import re
+from dataclasses import replace
+
+from companion.core.follow_ups import last_exchange, wants_another
+from companion.core.intents import Reading
+from companion.core.knowing.memories import Request, memories_of, request_in
+from companion.core.knowing.questions import answer_to
+from companion.core.knowing.vouched import fault
+from companion.core.ports import Embedder
+from companion.core.situation import Answer, Memory, Situation
+from companion.core.subtypes import GENERAL
+from companion.core.text import words
+from companion.core.utterance import Utterance, read
+from companion.core.vocabulary import Intent, Provenance
+
+# "Is he dead?" goes to a person, and what Clara is, or how a call stands, is not for staff to word.
+_NOT_FOR_STAFF = frozenset({"death_question", "are_you_real", "mistaken_identity", "unclear", "waiting"})
+_THEIR_OWN = re.compile(r"\b(?:my|our)\b")
+_SAYABLE = re.compile(r"your(?: (?!(?:i|me|we|us|and|again)\b)[a-z']+){1,3}")
+
+
+def recalled(text: str, reading: Reading, situation: Situation, embedder: Embedder | None) -> Reading:
+    if reading.subtype in _NOT_FOR_STAFF:
+        return reading
+    said, last = read(text), last_exchange(situation)
+    if reading.rule == "follow-up: pardon":
+        again = just_told(situation)
+        return replace(reading, known=again) if again and not fault(again.text, situation) else reading
+    answer = answer_to(said, situation, embedder)
+    if answer and not fault(answer.text, situation):
+        return replace(reading, known=answer, provenance=Provenance.MEANING_MATCH, rule="approved answer")
+    if reading.subtype == "medical":
+        return reading
+    request = request_in(said)
+    if not request and last and last.entry_key.startswith(Memory.kind + ":") and wants_another(said):
+        request = Request("", certain=True)
+    return _remembering(request, said, reading, situation, embedder) if request else reading
+
+
+def just_told(situation: Situation) -> Answer | Memory | None:
+    """What the last reply came from, if it is still approved and in date."""
+    last, person = last_exchange(situation), situation.person
+    in_date = [answer for answer in person.answers if answer.holds_at(situation.now)]
+    known: list[Answer | Memory] = [*in_date, *person.memories]
+    return next((one for one in known if last and one.key == last.entry_key), None)
+
+
+def _remembering(
+    request: Request, said: Utterance, reading: Reading, situation: Situation, embedder: Embedder | None
+) -> Reading:
+    asked_for_a_story = reading.intent is Intent.CALMING_STORY and "story" in said.plain
+    if asked_for_a_story and not _THEIR_OWN.match(request.subject):
+        return reading
+    recall = Reading(Intent.MEMORY_RECALL, GENERAL, Provenance.PATTERN_MATCH, "asks for a memory")
+    for memory in memories_of(request.subject, situation, embedder):
+        if not fault(memory.text, situation):
+            return replace(recall, rule="approved memory", known=memory)
+    if not request.certain or asked_for_a_story:
+        return reading
+    return replace(recall, about=_as_clara_says(request.subject, situation))
+
+
+def _as_clara_says(subject: str, situation: Situation) -> str:
+    """From "my dog" to "your dog", if it is short enough to be sure of."""
+    about = _THEIR_OWN.sub("your", subject) if subject else "your life"
+    if not _SAYABLE.fullmatch(about):
+        return "that"
+    names = {word: word.title() for person in situation.person.key_people for word in words(person.name)}
+    return " ".join(names.get(word, word) for word in about.split())

@@ -1,0 +1,48 @@
+"""Staff's own words: whether Clara may say them, and what she puts around them."""
+
+from dataclasses import replace
+
+from companion.core.contracts import Contract
+from companion.core.knowing.gist import gist_of
+from companion.core.language import read_toml
+from companion.core.placeholders import fill
+from companion.core.relations import names_the_dead
+from companion.core.review import Brief, review
+from companion.core.situation import Answer, Memory, Situation
+from companion.core.text import fold, sentences
+from companion.core.utterance import phrase, read
+
+_WORDING = read_toml("knowing/wording.toml")
+_FLEETING = phrase(*_WORDING["fleeting"])
+_CONTRACT = Contract("vouched", max_sentences=6, max_words=90)
+_WRAPPED = replace(_CONTRACT, max_sentences=8, max_words=110)
+
+
+def fault(text: str, situation: Situation) -> str | None:
+    """Why Clara may not say this. Staff vouch for its facts, so it may state times, places and visits."""
+    for sentence in sentences(text):
+        gist = gist_of(read(sentence).plain, ())
+        promised = gist.particulars & {"visit", "collect"} and not (gist.past or gist.denied)
+        if promised and names_the_dead(sentence, situation.person):
+            return "promises a visit from someone who has died"
+    return review(text, Brief(_CONTRACT, situation, facts=(text,)))
+
+
+def fleeting_word(text: str) -> str:
+    """A word such as "today", which will not stay true."""
+    found = _FLEETING.search(fold(text))
+    return found[0] if found else ""
+
+
+def worded(known: Answer | Memory, situation: Situation) -> str:
+    """Staff's words unchanged, in a different frame each time."""
+    frames: list[str] = _WORDING[known.kind]
+    name = situation.person.preferred_name
+    facts = {"words": known.text} | ({"name": name} if name and name not in known.text else {})
+    start = sum(turn.entry_key == known.key for turn in situation.history) % len(frames)
+    last = next((turn.reply for turn in reversed(situation.history) if turn.entry_key == known.key), "")
+    for frame in frames[start:] + frames[:start]:
+        text = fill(frame, facts)
+        if text and text != last and not review(text, Brief(_WRAPPED, situation, facts=(known.text,))):
+            return text
+    return known.text
