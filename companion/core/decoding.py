@@ -59,8 +59,10 @@ def _guess(lines: list[bytes]) -> str:
     words = [word[:60] for word in _WORD.findall(sample) if not word.isascii()][:_SAMPLE_WORDS]
     long_words = b"".join(word for word in words if len(word) > 2)
     if len(long_words.translate(None, _HIGH)) < len(long_words) * 0.4:
-        best = from_bytes(b" ".join(words), cp_isolation=_OTHER_SCRIPTS).best()
-        if best:
+        # Kana are a surer sign than statistics, which take a few Japanese names for Korean.
+        if len(re.findall("[ぁ-ヶ]", sample.decode("cp932", "replace"))) > len(words) / 2:
+            return "cp932"
+        if best := from_bytes(b" ".join(words), cp_isolation=_OTHER_SCRIPTS).best():
             return best.encoding
     # A few accents are too little for statistics, which take "José" for Baltic or Turkish.
     return min(_LATIN, key=lambda encoding: sum(_oddness(word.decode(encoding, "replace")) for word in words))

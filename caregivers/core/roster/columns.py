@@ -17,6 +17,8 @@ _KNOWN = {
     for field, headings in WORDS["headings"].items()
     for rank, heading in reversed(list(enumerate(headings)))
 }
+_TELLING = {Field(field): re.compile(pattern) for field, pattern in WORDS["telling"].items()}
+_LAST_RESORT = 1000
 _OWNERS = [key(owner) + ending for owner in WORDS["owners"] for ending in ("", "s")]
 
 
@@ -77,4 +79,4 @@ def _meaning(heading: str) -> tuple[Field, int] | None:
         for owner in ("", *_OWNERS):
             if spelling.startswith(owner) and (known := _KNOWN.get(spelling.removeprefix(owner))):
                 return known
-    return None
+    return next(((field, _LAST_RESORT) for field, pattern in _TELLING.items() if pattern.search(bare)), None)

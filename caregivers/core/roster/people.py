@@ -1,6 +1,7 @@
 """One row of a roster, read as a person."""
 
 import re
+import unicodedata
 
 from nameparser import parse
 
@@ -38,7 +39,12 @@ def absence(values: dict[str, str], dates: DateStyle) -> str:
 
 
 def record_id(values: dict[str, str]) -> str:
-    cell = values["record_id"]
+    """Undoes what a spreadsheet's number formats add, where no digit was lost."""
+    cell = unicodedata.normalize("NFKC", values["record_id"])
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){1,6}(\.00?)?|[1-9]\d?( \d{3}){1,2}", cell):
+        cell = re.sub("[, ]", "", cell)
+    if (power := re.fullmatch(r"([1-9])[.,](\d{1,14})[eE]\+(\d\d?)", cell)) and len(power[2]) == int(power[3]):
+        cell = power[1] + power[2]
     return "" if is_blank(cell) else _whole(cell)
 
 
@@ -82,11 +88,17 @@ def _names(values: dict[str, str]) -> Details:
     if full:
         given, family, nickname = _split(full)
         first, last, preferred = first or given, last or family, preferred or nickname
+    # A column headed "Name" beside "Surname" may hold the whole name after all.
+    first = first.removesuffix(f" {last}").removeprefix(f"{last}, ") if last else first
+    last = last.removeprefix(f"{first} ").removesuffix(f", {first}") if first else last
     return {"first_name": first, "last_name": last, "preferred_name": preferred}
 
 
 def _split(full: str) -> tuple[str, str, str]:
     name = parse(full)
+    # "Mrs Hale", or a name written without spaces: Clara calls them by all of it.
+    if not name.given and "," not in full:
+        return full, "", ""
     # "HALE Margaret": capitals mark the surname.
     if "," not in full and len(name.given) > 2 and name.given.isupper() and name.family and not name.family.isupper():
         words = [*name.given.split(), *name.middle.split(), *name.family.split()]

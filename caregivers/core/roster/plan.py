@@ -122,7 +122,7 @@ class _Register:
 
 
 def _loosely(record_id: str) -> str:
-    return re.sub(r"[\s,-]", "", record_id).casefold().lstrip("0")
+    return re.sub(r"[\s,.-]", "", record_id).casefold().lstrip("0")
 
 
 def _agrees(known: Known, given: Details, name: str) -> bool:
