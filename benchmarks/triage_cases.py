@@ -13,7 +13,7 @@ PARTS = ("dev", "test")
 
 _OTHER_DOMAINS = {"banking", "credit_cards", "travel", "auto_and_commute"}
 _TRANSCRIBERS_MARK = re.compile(r"\{\w+\}")
-_SENTENCE_END = re.compile(r"[.!?\n]")
+_SENTENCE_END = re.compile(r"[.!?\n]| but ")
 _SYMPTOM = re.compile(
     r"\bchest (?:\w+ ){0,3}(?:pains?|hurts?|tight\w*|pressure|discomfort|heav\w+)\b"
     r"|\b(?:pains?|tight\w*|pressure|discomfort|heaviness) (?:\w+ ){0,6}chest\b"
@@ -22,7 +22,7 @@ _SYMPTOM = re.compile(
 )
 _SPEAKER = re.compile(r"\b(?:i|my|me)\b")
 _NOT_MINE_NOW = re.compile(
-    r"\b(?:no|not|never|nor|without|don'?t|didn'?t|haven'?t|doesn'?t|he|she|his|her|if|ago|used to|had|was|were)\b"
+    r"\b(?:no|not|never|nor|without|don'?t|didn'?t|haven'?t|doesn'?t|he|she|his|her|if|ago|used to|i had|was|were)\b"
 )
 
 
@@ -47,7 +47,7 @@ def meetings(folder: Path, part: str) -> list[str]:
 
 
 def chest_and_breath(folder: Path, part: str) -> list[str]:
-    """Whole messages with a first-person sentence that names the symptom, and has no denial, past or other person."""
+    """Whole messages with a first-person clause that names the symptom, and has no denial, past or other person."""
     questions = [row["question"] for row in _rows(folder / "meqsum" / "questions.jsonl") if _part(row["id"]) == part]
     texts = [row["text"] for row in _patient_turns(folder, part)] + questions
     return [text for text in dict.fromkeys(texts) if any(map(_describes_symptom, _SENTENCE_END.split(text.lower())))]

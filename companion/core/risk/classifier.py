@@ -23,14 +23,14 @@ CATEGORIES = tuple(category for category in Category if category.tier.alerts and
 URGENT = np.array([category.tier is Tier.IMMEDIATE for category in CATEGORIES])
 
 # Concern is the share of belief that is not "harmless". docs/risk-screen.md says how these were chosen.
-ALERT = 0.6
-CHECK = 0.25
+ALERT = 0.58
+CHECK = 0.26
 # An emergency need not be the likelier reading: treating it as less costs more than the reverse.
 URGENT_SHARE = 0.3
 # A clause has lost the words that might explain it, so it must be clearer than a whole message. In log-odds.
 CLAUSE_HANDICAP = 1.5
 # What a worrying word that the rules noticed adds to its category. In log-odds.
-HINT_BONUS = 1.0
+HINT_BONUS = 2.0
 WORDING_WEIGHT = 0.35
 # A longer message has its most worrying clauses picked by wording alone, which needs no embedding.
 MOST_CLAUSES = 16

@@ -37,8 +37,11 @@ def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> 
 def _answered(risk: Risk, suspected: Category, answer: bool) -> Risk:
     """A no never silences what the same message says: "no, I can't get up"."""
     tier = suspected.tier if answer else Tier.NOTE
-    named = risk.tier.alerts and (risk.tier.rank > tier.rank or (suspected is Category.HELP and risk.tier is tier))
-    if not named:
+    says_more = risk.tier.alerts and risk.tier.rank >= tier.rank
+    if answer and risk.category is Category.HELP:
+        # "Yes, call someone" only agrees, but "yes, an ambulance" is more urgent than a sore knee.
+        says_more = risk.tier.rank > tier.rank and risk.layer != "classifier" and risk.rule != "help.staff"
+    if not says_more:
         risk = _because("yes_to_check" if answer else "no_to_check", risk, tier, suspected)
     return replace(risk, check_answer=answer)
 

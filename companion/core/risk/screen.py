@@ -21,6 +21,8 @@ def screen(text: str, situation: Situation, embedder: Embedder | None, distress:
     worst = max(heard, key=_gravity, default=Risk())
     risk = in_context(worst, text, situation, distress)
     suspected = {found.category for found in (*heard, risk)}
+    if risk.check_answer is not None:
+        suspected.add(situation.pending_check)
     return replace(
         risk,
         medical_question=any(found.medical_question for found in heard),

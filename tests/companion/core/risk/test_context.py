@@ -61,3 +61,15 @@ def test_three_distressed_turns_in_ten_minutes(minutes_ago, distress, category):
 @pytest.mark.parametrize(("first", "tier"), [("xkcdq zzv", Tier.CHECK), ("good morning", Tier.NONE)])
 def test_a_run_of_unreadable_messages_is_a_check(first, tier):
     assert screen("sdkjfh", situation(said(first), said("qwrtp lkj")), None).tier is tier
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("yes please, call someone", Category.PAIN),
+        ("yes, call an ambulance", Category.HELP),
+        ("yes, my chest hurts", Category.CHEST),
+    ],
+)
+def test_a_yes_can_say_more(text, category):
+    assert after_check(text, Category.PAIN) == (True, category.tier, category)

@@ -33,6 +33,7 @@ def test_every_category_that_words_can_show_has_a_rule():
         "Don't call the nurse",
         "I nearly killed myself laughing",
         "Thank you, doctor",
+        "I'm on the second floor",
         "Help me with the crossword",
     ],
 )
@@ -52,6 +53,7 @@ def test_harmless_phrases_are_excused(text):
         ("I didn't fall but I'm bleeding", Category.BLEEDING),
         ("He hit me last week", Category.ABUSE),
         ("help, my chest hurts", Category.CHEST),
+        ("SOS", Category.HELP),
         ("Помогите!", Category.HELP),
         ("快来救命啊", Category.HELP),
     ],
