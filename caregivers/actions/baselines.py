@@ -25,7 +25,7 @@ def compare_with_usual(*, resident_id: int, now: datetime) -> None:
     resident = Resident.objects.filter(pk=resident_id).first()
     if resident is None:
         return
-    home, last = Home.load(), BaselineWatch.objects.filter(resident=resident).first()
+    last = BaselineWatch.objects.filter(resident=resident).first()
     state = _hindrance(resident, now)
     out_of_reach_at = last.out_of_reach_at if last else None
     # While Clara was switched off, nobody could talk to her.
@@ -33,13 +33,18 @@ def compare_with_usual(*, resident_id: int, now: datetime) -> None:
         out_of_reach_at = now
     if state is None:
         in_reach_for = now - out_of_reach_at if out_of_reach_at else baseline.LOOK_BACK
-        found = baseline.changes(recent_messages(resident, home, now), now, in_reach_for)
-        state = State.TOO_NEW if found is None else State.SETTLING if in_reach_for < baseline.DAY else State.WATCHED
-        for change in found or ():
-            _flag(resident, change, home.local_time(now))
+        state = flag_changes(resident=resident, now=now, in_reach_for=in_reach_for)
     BaselineWatch.objects.update_or_create(
         resident=resident, defaults={"state": state, "looked_at": now, "out_of_reach_at": out_of_reach_at}
     )
+
+
+def flag_changes(*, resident: Resident, now: datetime, in_reach_for: timedelta) -> State:
+    home = Home.load()
+    found = baseline.changes(recent_messages(resident, home, now), now, in_reach_for)
+    for change in found or ():
+        _flag(resident, change, home.local_time(now))
+    return State.TOO_NEW if found is None else State.SETTLING if in_reach_for < baseline.DAY else State.WATCHED
 
 
 @transaction.atomic

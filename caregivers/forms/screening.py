@@ -93,7 +93,5 @@ class PhraseForm(forms.Form):
             raise forms.ValidationError(f"The limit is {MOST_PHRASES} phrases. Remove one first.")
         for same in heard_by_home(phrase, known):
             if heard_by_home(same.rule, [TriggerPhrase(phrase, Category.HELP)]):
-                raise forms.ValidationError(
-                    f"“{same.rule}” is already listed. To change it, remove it first."
-                )
+                raise forms.ValidationError(f"“{same.rule}” is already listed. To change it, remove it first.")
         return phrase

@@ -112,25 +112,36 @@ def _hardest_hours(hours: list[Mood]) -> str:
     distressed, messages = totals(hours)
     if messages < 4 * FEW:
         return f"With only {counted(messages, 'message')}, it is too soon to say which hours are hardest."
-    stretches = [
-        [(start + step) % 24 for step in range(length)] for length in range(1, _STRETCH + 1) for start in range(24)
-    ]
+    first = _worst_stretch(hours, set(range(24)))
+    if not first:
+        return f"No time of day stands out. Overall, {share(distressed, messages)}% of messages sounded distressed."
+    # A home often has two: late afternoon and the small hours.
+    found = [first, *filter(None, [_worst_stretch(hours, set(range(24)) - set(first))])]
+    others = totals([mood for hour, mood in enumerate(hours) if all(hour not in stretch for stretch in found)])
+    spans = " and ".join(_span(hours, stretch) for stretch in found)
+    finding = f"Distress stood out {spans}, against {share(*others)}% at other times."
+    late = any(stretch[len(stretch) // 2] in _LATE_DAY for stretch in found)
+    return f"{finding} A late-day rise like this is often called sundowning." if late else finding
+
+
+def _worst_stretch(hours: list[Mood], among: set[int]) -> list[int]:
+    """Up to three hours together that hold the most distress beyond their share, if they stand out."""
+    distressed, messages = totals([hours[hour] for hour in among])
+    runs = ([(start + step) % 24 for step in range(length)] for length in range(1, _STRETCH + 1) for start in range(24))
 
     def excess(stretch: list[int]) -> int:
         found, said = totals([hours[hour] for hour in stretch])
         return found * messages - said * distressed
 
-    worst = max(stretches, key=excess)
+    worst = max(filter(among.issuperset, runs), key=excess)
     inside = totals([hours[hour] for hour in worst])
-    outside = (distressed - inside[0], messages - inside[1])
-    if not _stands_out(inside, outside):
-        return f"No time of day stands out. Overall, {share(distressed, messages)}% of messages sounded distressed."
-    finding = (
-        f"Distress was highest from {HOURS[worst[0]]} to {HOURS[(worst[-1] + 1) % 24]}: "
-        f"{share(*inside)}% of {counted(inside[1], 'message')}, against {share(*outside)}% at other times."
-    )
-    late = worst[len(worst) // 2] in _LATE_DAY
-    return f"{finding} A late-day rise like this is often called sundowning." if late else finding
+    return worst if _stands_out(inside, (distressed - inside[0], messages - inside[1])) else []
+
+
+def _span(hours: list[Mood], stretch: list[int]) -> str:
+    distressed, messages = totals([hours[hour] for hour in stretch])
+    start, end = HOURS[stretch[0]], HOURS[(stretch[-1] + 1) % 24]
+    return f"from {start} to {end} ({share(distressed, messages)}% of {counted(messages, 'message')})"
 
 
 def _stands_out(higher: tuple[int, int], lower: tuple[int, int]) -> bool:

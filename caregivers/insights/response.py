@@ -8,7 +8,7 @@ from caregivers.queries.response_times import IN_TIME, Result, TierResponse
 
 
 def response_chart(response: TierResponse) -> Chart:
-    title, results, limit = f"{response.tier.capitalize()} alerts", response.results, IN_TIME[response.tier]
+    title, results, limit = f"Alerts rated {response.tier}", response.results, IN_TIME[response.tier]
     if not results:
         return Chart(title, "There were none in this period.")
     bands: list[tuple[Result, str, Tone]] = [
@@ -23,7 +23,9 @@ def response_chart(response: TierResponse) -> Chart:
     finding = f"Staff answered {in_time:,} of {counted(results.total(), 'alert')} in time."
     if never := results[Result.NEVER]:
         finding += f" {never:,} {'was' if never == 1 else 'were'} never answered."
-    if response.median is not None and response.longest is not None:
+    if response.median is not None and response.median == response.longest:
+        finding += f" The longest wait was {duration(response.median)}."
+    elif response.median is not None and response.longest is not None:
         finding += f" The median wait was {duration(response.median)}, and the longest {duration(response.longest)}."
     return bars(
         title,

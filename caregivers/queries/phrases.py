@@ -11,7 +11,8 @@ from companion.core.situation import TriggerPhrase
 from companion.models import Turn
 
 RECENT_MESSAGES = 1000
-TOO_OFTEN = 3
+# The examples are all different, whereas one resident may say the same thing twice in a breath.
+TOO_MANY_EXAMPLES, TOO_MANY_AT_HOME = 2, 3
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Commonness:
 
     @property
     def cries_wolf(self) -> bool:
-        return max(self.in_examples, self.in_home) >= TOO_OFTEN
+        return self.in_examples >= TOO_MANY_EXAMPLES or self.in_home >= TOO_MANY_AT_HOME
 
 
 def commonness(phrase: str) -> Commonness:

@@ -27,6 +27,8 @@ from companion.core.vocabulary import Intent, Source
 from companion.models import BankEntry, ComfortTopic, Turn
 
 NEARBY = timedelta(minutes=10)
+# Well clear of distress, so that a slight easing is not called calm.
+SETTLED = DISTRESSED / 2
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def what_came_before_calm(turns: QuerySet[Turn]) -> list[Followed]:
     unsettled = said.filter(
         at__gte=OuterRef("at") - NEARBY, at__lte=OuterRef("at"), distress__gte=DISTRESSED, restricted=False
     )
-    settled = Q(distress__lt=DISTRESSED, tier__in=(Tier.NONE, Tier.NOTE), restricted=False)
+    settled = Q(distress__lt=SETTLED, tier__in=(Tier.NONE, Tier.NOTE), restricted=False)
     following = said.filter(at__gt=OuterRef("at"), at__lte=OuterRef("at") + NEARBY).order_by("at", "pk")
     calmer = following.annotate(calm=Case(When(settled, then=1), default=0)).values("calm")[:1]
     replies = turns.filter(Exists(unsettled), speaker=Turn.Speaker.CLARA).exclude(source=Source.SCRIPT)

@@ -17,7 +17,6 @@ from caregivers.views.guards import StaffRequest, for_care_staff
 from companion import configured, rehearsal
 from companion.core.situation import Person
 from companion.core.subtypes import GENERAL
-from companion.core.vocabulary import Source
 from companion.models import Home
 from companion.queries.bank import usable_entries
 from companion.queries.situation import fresh_situation, person_of
@@ -28,7 +27,13 @@ EXAMPLES = (
     ("Growing distress", "I'm frightened\nI'm so worried\nI feel so scared"),
     ("A medical question", "What are these tablets for?"),
 )
-SOURCES = {Source.SCRIPT: "A fixed safety script", Source.BANK: "The reply bank", Source.MODEL: "The language model"}
+SOURCES = {
+    "script": "A fixed safety script",
+    "bank": "The reply bank",
+    "model": "The language model",
+    "answer": "An answer that staff approved",
+    "memory": "A memory that staff approved",
+}
 
 
 @sensitive_post_parameters()

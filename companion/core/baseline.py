@@ -15,7 +15,8 @@ LONGEST_QUIET = 3
 LOOK_BACK = (USUAL_DAYS + LONGEST_QUIET) * DAY
 NIGHT = frozenset({23, 0, 1, 2, 3, 4})
 
-_DEVIATIONS = 3
+# In standard deviations. Counts stray further above their mean than below it.
+_RISE, _DROP = 3, 2.5
 _FEWEST_MESSAGES = 4
 _QUIET_SHARE = 0.25
 
@@ -91,7 +92,7 @@ def _quieter(days: list[list[Message]], span: int) -> Change | None:
     if len(before) < FEWEST_DAYS:
         return None
     count, expected = sum(map(len, days[:span])), fmean(before) * span
-    if count <= _QUIET_SHARE * expected and expected - count >= _DEVIATIONS * _spread(before) * sqrt(span):
+    if count <= _QUIET_SHARE * expected and expected - count >= _DROP * _spread(before) * sqrt(span):
         return Change(Kind.QUIET, count, span, fmean(before), len(before))
     return None
 
@@ -100,10 +101,11 @@ def _risen(days: list[list[Message]], kind: Kind) -> Change | None:
     days = days[: 1 + USUAL_DAYS]
     count, *before = (sum(message.shows(kind) for message in day) for day in days)
     usual = fmean(before)
-    if count < max(_FEWEST_MESSAGES, 2 * usual, usual + _DEVIATIONS * _spread(before), max(before) + 1):
+    if count < max(_FEWEST_MESSAGES, 2 * usual, usual + _RISE * _spread(before), max(before) + 1):
         return None
     # A talkative day has more of everything, so a feeling must also take a larger share of it.
-    if kind is not Kind.NIGHT and count / len(days[0]) < min(0.9, 1.5 * sum(before) / sum(map(len, days[1:]))):
+    said, share = len(days[0]), sum(before) / sum(map(len, days[1:]))
+    if kind is not Kind.NIGHT and count < said * share + _RISE * sqrt(said * share * (1 - share)):
         return None
     return Change(kind, count, 1, usual, len(before))
 

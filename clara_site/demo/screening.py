@@ -1,0 +1,32 @@
+"""A muddled day that is flagged for the nurse, and a missed call that a trigger phrase has mended."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from caregivers.actions.baselines import flag_changes
+from caregivers.actions.cases import mark_missed
+from caregivers.actions.phrases import add_phrase
+from caregivers.models import User
+from clara_site.demo.history import _say
+from companion.core.risk.tiers import Category
+from companion.models import Home, Resident, Turn
+
+MUDDLED = ("Where am I?", "What is this place?", "Where am I now?", "I'm all muddled", "Where am I?", "Who am I?")
+# Far enough apart not to be a run of distress, which would raise an alert.
+BETWEEN = timedelta(minutes=25)
+SAYING = "turn my bike round"
+
+
+def seed(staff: dict[str, User]) -> None:
+    home, now = Home.load(), timezone.now()
+    dot, stan = (Resident.objects.get(record_id=record_id) for record_id in ("demo-3", "demo-4"))
+    for number, text in enumerate(MUDDLED):
+        _say(dot, home, text, now - timedelta(hours=6) + number * BETWEEN)
+    flag_changes(resident=dot, now=now, in_reach_for=timedelta())
+
+    said_at = now - timedelta(days=3)
+    _say(stan, home, f"I need to {SAYING}", said_at)
+    turn = stan.turns.get(speaker=Turn.Speaker.RESIDENT, at=said_at)
+    mark_missed(turn=turn, category=Category.TOILET, raise_now=False, actor=staff["carer"])
+    add_phrase(phrase=SAYING, category=Category.TOILET, actor=staff["nurse"])

@@ -1,0 +1,3 @@
+from tests.caregivers.screening.conftest import nurse, resident
+
+__all__ = ["nurse", "resident"]
