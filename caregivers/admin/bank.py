@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from caregivers.actions import audit
 from caregivers.admin.base import KeptAdmin, actor
 from companion.actions.bank import approve_entries, save_entry, set_withdrawn
 from companion.core import bank
@@ -98,12 +99,16 @@ class BankEntryAdmin(KeptAdmin):
 
     @admin.action(description="Approve in my name", permissions=["change"])
     def approve(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
-        self.message_user(request, f"{approve_entries(entries=entries, actor=actor(request))} approved.")
+        self._report(request, approve_entries(entries=entries, actor=actor(request)), "approved")
 
     @admin.action(description="Withdraw: Clara stops using these", permissions=["change"])
     def withdraw(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
-        self.message_user(request, f"{set_withdrawn(entries=entries, withdrawn=True)} withdrawn.")
+        self._report(request, set_withdrawn(entries=entries, withdrawn=True), "withdrawn")
 
     @admin.action(description="Put back in use", permissions=["change"])
     def restore(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
-        self.message_user(request, f"{set_withdrawn(entries=entries, withdrawn=False)} back in use.")
+        self._report(request, set_withdrawn(entries=entries, withdrawn=False), "back in use")
+
+    def _report(self, request: HttpRequest, count: int, outcome: str) -> None:
+        audit.changed(actor(request), f"bank entries: {count} {outcome} (admin)")
+        self.message_user(request, f"{count} {outcome}.")

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from caregivers import access
-from caregivers.admin.base import KeptAdmin, ListOnlyAdmin, actor
+from caregivers.admin.base import KeptAdmin, ListOnlyAdmin, ResidentDataAdmin, actor
 from companion.models import Conversation
 
 
 @admin.register(Conversation)
-class SessionLogAdmin(ListOnlyAdmin, KeptAdmin):
+class SessionLogAdmin(ResidentDataAdmin, ListOnlyAdmin, KeptAdmin):
     list_display = ["started_at", "resident"]
     list_filter = ["resident__unit"]
     list_select_related = ["resident"]

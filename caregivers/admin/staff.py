@@ -1,43 +1,42 @@
-"""Accounts and their credentials."""
+"""Accounts and units are listed here and changed in the portal, so that their rules are in one place."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from caregivers.admin.base import KeptAdmin, ListOnlyAdmin
-from caregivers.models import ApiToken, Station, User
-from companion import events
+from caregivers.models import User
+from companion.models import Unit
+
+
+class InThePortalAdmin(ListOnlyAdmin, KeptAdmin):
+    add_page: str
+    change_page: str
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if object_id is None:
+            return redirect(self.add_page)
+        row = self.get_object(request, object_id)
+        if row is None:
+            raise Http404
+        return redirect(self.change_page, row.pk)
 
 
 @admin.register(User)
-class StaffAdmin(KeptAdmin, UserAdmin):
+class StaffAdmin(InThePortalAdmin):
+    add_page, change_page = "add_staff", "staff_member"
     list_display = ["username", "name", "role", "is_active", "last_login"]
     list_filter = ["role", "units", "is_active"]
     search_fields = ["username", "name"]
-    filter_horizontal = ["units"]
-    fieldsets = [(None, {"fields": ["username", "password", "name", "email", "role", "units", "is_active"]})]
-    add_fieldsets = [(None, {"fields": ["username", "name", "role", "units", "password1", "password2"]})]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        """A manager cannot lock themselves out, so a home always keeps one."""
-        return ["role", "is_active"] if obj == request.user else []
-
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.save()
-        events.nudge(events.BOARDS)
 
 
-@admin.register(ApiToken)
-class ApiTokenAdmin(ListOnlyAdmin):
-    """Deleting a token revokes it."""
-
-    list_display = ["__str__", "made_at"]
-    list_select_related = ["user"]
-
-
-@admin.register(Station)
-class StationAdmin(ListOnlyAdmin):
-    list_display = ["__str__", "opened_at"]
-    list_select_related = ["user"]
+@admin.register(Unit)
+class UnitAdmin(InThePortalAdmin):
+    add_page, change_page = "add_unit", "rename_unit"

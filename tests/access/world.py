@@ -1,0 +1,64 @@
+"""A home with two units, one of every role, and everyone else who might come to the door."""
+
+from django.contrib.auth.tokens import default_token_generator
+from django.test import Client
+from django.utils.http import urlsafe_base64_encode
+
+from caregivers.actions.credentials import make_api_token, open_station
+from caregivers.models import Role
+from caregivers.models.admission import RosterUpload
+from caregivers.queries.credentials import STATION_COOKIE
+from companion.actions.devices import add_device
+from companion.models import BankEntry, TriggerPhrase
+from companion.queries.devices import COOKIE
+from tests.access.records import OURS, SECRET, THEIRS, resident_with_everything, with_a_disclosure
+from tests.factories import ChannelFactory, StaffFactory, UnitFactory
+
+HIDDEN_FROM = {
+    "nobody": [OURS, THEIRS, SECRET],
+    "station": [OURS, THEIRS, SECRET],
+    "tablet": [THEIRS, SECRET],
+    "curator": [OURS, THEIRS, SECRET],
+    "carer": [THEIRS, SECRET],
+    "nurse": [SECRET],
+    "manager": [SECRET],
+    "safeguarding_lead": [],
+}
+
+
+class World:
+    def __init__(self):
+        our_unit, self.their_unit = UnitFactory(), UnitFactory()
+        self.staff = {role: StaffFactory(role=role, units=[our_unit]) for role in Role.values}
+        # With no carer of its own, the other unit's alerts would be everyone's.
+        self.colleague = StaffFactory(units=[self.their_unit])
+        make_api_token(user=self.colleague)
+        open_station(user=self.colleague)
+        self.ours = resident_with_everything(our_unit, OURS)
+        self.theirs = resident_with_everything(self.their_unit, THEIRS)
+        self.secret = with_a_disclosure(self.ours)
+        common = {
+            "colleague": self.colleague,
+            "link": (
+                urlsafe_base64_encode(str(self.colleague.pk).encode()),
+                default_token_generator.make_token(self.colleague),
+            ),
+            "channel": ChannelFactory(is_active=False),
+            "entry": BankEntry.objects.first(),
+            "phrase": TriggerPhrase.objects.create(phrase="the blue door", category="leaving"),
+            "upload": RosterUpload.objects.create(
+                user=self.colleague, expires_at="2999-01-01T00:00Z", headings=["Name"], rows=[[2, [THEIRS]]]
+            ),
+        }
+        for records in (self.ours, self.theirs, self.secret):
+            vars(records).update(common)
+
+    def client(self, visitor):
+        client = Client()
+        if visitor in self.staff:
+            client.force_login(self.staff[visitor])
+        elif visitor == "station":
+            client.cookies[STATION_COOKIE] = open_station(user=self.staff["safeguarding_lead"])
+        elif visitor == "tablet":
+            client.cookies[COOKIE] = add_device(resident=self.ours.resident, name="Tablet")
+        return client
