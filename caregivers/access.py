@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from caregivers.models import Role, User
 from companion.models import Alert, Conversation, Resident, Turn
+from moderator.models import Circle, Member
 
 
 def residents_for(user: User) -> QuerySet[Resident]:
@@ -26,6 +27,14 @@ def conversations_for(user: User) -> QuerySet[Conversation]:
 def turns_for(user: User) -> QuerySet[Turn]:
     turns = Turn.objects.filter(resident__in=residents_for(user))
     return turns if handles_safeguarding(user) else turns.filter(restricted=False)
+
+
+def circles_for(user: User) -> QuerySet[Circle]:
+    """Those in which they may see every member."""
+    if not user.gives_care:
+        return Circle.objects.none()
+    others = Member.objects.filter(circle=OuterRef("pk")).exclude(resident__in=residents_for(user))
+    return Circle.objects.filter(~Exists(others))
 
 
 def alerts_for(user: User) -> QuerySet[Alert]:

@@ -26,7 +26,7 @@ class AlertRefusal(Exception):
 
 
 @transaction.atomic
-def raise_alert(*, resident: Resident, category: Category, tier: Tier, turn: Turn | None, now: datetime) -> Alert:
+def raise_alert(*, resident: Resident, category: Category, tier: Tier, turn: Turn | None, now: datetime, detail: str = "") -> Alert:
     """Opens an alert, or joins the open one of that category."""
     alert, created = Alert.objects.select_for_update().get_or_create(
         resident=resident,
@@ -34,7 +34,7 @@ def raise_alert(*, resident: Resident, category: Category, tier: Tier, turn: Tur
         resolved_at=None,
         defaults={"tier": tier.value, "raised_at": now, "sounded_at": now, "next_step_at": now + UNANSWERED[tier][0]},
     )
-    _record(alert, Kind.RAISED if created else Kind.REPEATED, now, turn=turn)
+    _record(alert, Kind.RAISED if created else Kind.REPEATED, now, turn=turn, detail=detail[:120])
     if tier.rank > Tier(alert.tier).rank:
         alert.tier = tier.value
         _sound_again(alert, now, "It became urgent")

@@ -9,7 +9,8 @@ from companion.models.residents import Resident
 
 
 class Conversation(models.Model):
-    resident = models.ForeignKey(Resident, models.CASCADE, related_name="conversations")
+    # Empty for a circle.
+    resident = models.ForeignKey(Resident, models.CASCADE, null=True, related_name="conversations")
     started_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -24,11 +25,15 @@ class Turn(models.Model):
     class Speaker(models.TextChoices):
         RESIDENT = "resident"
         CLARA = "clara"
+        MODERATOR = "moderator"
+        COMPANION = "companion", "AI companion"
+        GUEST = "guest"
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
-    # Who spoke, or who was spoken to.
-    resident = models.ForeignKey(Resident, models.CASCADE, related_name="turns", db_index=False)
+    # Who spoke, or who was spoken to. In a circle, other speakers have only a name.
+    resident = models.ForeignKey(Resident, models.CASCADE, null=True, related_name="turns", db_index=False)
     speaker = models.CharField(max_length=12, choices=Speaker)
+    speaker_name = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
     at = models.DateTimeField(default=timezone.now)
     # The device's own id for a message, so that a resend is stored once.

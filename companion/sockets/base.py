@@ -19,7 +19,9 @@ Frame = dict[str, Any]
 class LiveSocket(AsyncWebsocketConsumer):
     """Looks at the database when nudged, and every few seconds in case a nudge was lost."""
 
-    look_every: float = 5
+    @property
+    def look_every(self) -> float:
+        return 5
 
     async def admit(self, handshake: Handshake) -> list[str] | None:
         """The groups to join, or None to refuse."""

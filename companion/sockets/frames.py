@@ -19,6 +19,8 @@ class Message:
     id: str
     text: str
     pressed_help: bool = False
+    # The circle that it was said in, if any.
+    circle: int | None = None
 
 
 def read_frame(text: str | None) -> dict[str, Any]:
@@ -39,8 +41,10 @@ def read_message(frame: dict[str, Any]) -> Message:
     message_id = frame.get("id")
     if not isinstance(message_id, str) or not 0 < len(message_id) <= ID_LENGTH or not message_id.isprintable():
         raise BadFrame(f'A message needs an "id": a UUID, or other text of up to {ID_LENGTH} characters.')
+    # A bad circle id is ignored, not refused: the message may be a call for help.
+    circle = frame["circle"] if type(frame.get("circle")) is int else None
     if frame["type"] == "help":
-        return Message(message_id, "Help", pressed_help=True)
+        return Message(message_id, "Help", pressed_help=True, circle=circle)
     if not isinstance(frame.get("text"), str):
         raise BadFrame('A message needs a "text" that is a string.')
-    return Message(message_id, storable(frame["text"]))
+    return Message(message_id, storable(frame["text"]), circle=circle)

@@ -19,7 +19,13 @@ LOOK_AT_REST = 30
 
 
 class ResidentSocket(LiveSocket):
-    look_every = LOOK_WHILE_WAITING
+    @property
+    def look_every(self) -> float:
+        return LOOK_WHILE_WAITING if self.is_waiting else LOOK_AT_REST
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.status["call"] or self.status["check"])
 
     async def admit(self, handshake: Handshake) -> list[str] | None:
         device = await in_database(device_for, handshake.bearer or handshake.cookies.get(COOKIE))
@@ -28,6 +34,7 @@ class ResidentSocket(LiveSocket):
         self.device_id, self.resident_id = device.pk, device.resident_id
         self.status = QUIET
         self.seen_at = float("-inf")
+        self.stale.set()
         return [events.resident_group(self.resident_id)]
 
     async def look(self) -> None:
@@ -35,7 +42,6 @@ class ResidentSocket(LiveSocket):
         if status is None:
             await self.end()
             return
-        self.look_every = LOOK_WHILE_WAITING if status["call"] or status["check"] else LOOK_AT_REST
         if status != self.status:
             self.status = status
             await self.send_frame({"type": "status", **status})

@@ -1,0 +1,71 @@
+"""A circle as those sitting in it see it: no score, no reasoning, and nobody else's call for help."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Q
+
+from companion.models import Resident, Turn
+from moderator.core import state as core
+from moderator.core.vocabulary import Role
+from moderator.models import Circle, Line, Member
+from moderator.queries.state import lines_of, state_of
+
+LINES_SHOWN = 40
+GOODBYE_SHOWN_FOR = timedelta(minutes=5)
+
+
+def place_of(resident: Resident, now: datetime) -> Member | None:
+    """The circle that is on this resident's device, or else one that they are invited to."""
+    still_on = Q(circle__ended_at=None)
+    watching = Q(watching=True) & (still_on | Q(circle__ended_at__gt=now - GOODBYE_SHOWN_FOR))
+    places = resident.circle_places.filter(watching | (Q(state=Member.State.INVITED) & still_on))
+    return places.select_related("circle__theme").order_by("watching", "pk").last() if resident.chat_on else None
+
+
+def room_for(member: Member, now: datetime) -> dict[str, Any]:
+    circle = member.circle
+    if not member.watching:
+        return {"id": circle.pk, "theme": circle.theme.title, "state": "invited"}
+    return room_of(circle, now, member)
+
+
+def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict[str, Any]:
+    """With no viewer, it is for the shared screen."""
+    lines = lines_of(circle)
+    state = state_of(circle, now, lines)
+    me = viewer.key if viewer else None
+    seats = {member.key: number for number, member in enumerate(state.members)}
+    shown: list[dict[str, Any]] = []
+    scripts = Turn.objects.filter(conversation=circle.conversation_id, resident=viewer and viewer.resident_id)
+    replies = {reply.reply_to_id: reply for reply in scripts.exclude(reply_to=None)}
+    for line, read in list(zip(lines, state.lines, strict=True))[-LINES_SHOWN:]:
+        if line.turn is None:
+            continue
+        at_risk = bool(read.assessment and read.assessment.at_risk)
+        if not at_risk or (read.speaker == me and not line.turn.restricted):
+            shown.append(_shown(line, read, state, me) | {"seat": seats.get(read.speaker)})
+        if reply := replies.get(line.turn_id):
+            shown.append({"key": f"private:{reply.pk}", "speaker": "private", "name": "Clara", "text": reply.text})
+    last = next((line for line in reversed(state.lines) if line.move or line.role is Role.RESIDENT), None)
+    asked = last.move if last and circle.state == Circle.State.RUNNING else None
+    addressee = asked.addressee if asked else ""
+    return {
+        "id": circle.pk,
+        "theme": circle.theme.title,
+        "state": circle.state,
+        "here": [member.name for member in state.present if member.key != me],
+        "companions": circle.companions,
+        "lines": shown,
+        "turn": state.name_of(addressee),
+        "your_turn": addressee == me,
+        "suggestions": list(asked.tap_replies) if asked and addressee in ("", me or addressee) else [],
+    }
+
+
+def _shown(line: Line, read: core.Line, state: core.Circle, me: str | None) -> dict[str, Any]:
+    if read.speaker == me and line.turn:
+        return {"key": f"message:{line.turn.message_id}", "speaker": "resident", "name": "You", "text": read.text}
+    speaker = "member" if read.role is Role.RESIDENT else read.role.value
+    name = state.name_of(read.speaker) or (line.turn and line.turn.speaker_name) or "Clara"
+    return {"key": f"line:{line.pk}", "speaker": speaker, "name": name, "text": read.text}

@@ -1,0 +1,27 @@
+"""What a resident's leaving, or erasure, means for circles."""
+
+from typing import Any
+
+from django.db.models.signals import post_delete, pre_delete
+from django.dispatch import receiver
+
+from companion.models import Conversation, Resident, Turn
+from companion.signals import resident_left
+from moderator.actions.members import leave_circles
+from moderator.models import Member
+
+
+@receiver(resident_left)
+def leave_with_the_resident(resident: Resident, **details: Any) -> None:
+    leave_circles(resident=resident)
+
+
+@receiver(pre_delete, sender=Resident)
+def erase_what_was_said_back(instance: Resident, **details: Any) -> None:
+    """Any AI line may name them or build on their words. Other residents' own turns stay."""
+    Turn.objects.filter(conversation__circle__members__resident=instance, resident=None).delete()
+
+
+@receiver(post_delete, sender=Member)
+def drop_an_empty_circle(instance: Member, **details: Any) -> None:
+    Conversation.objects.filter(circle=instance.circle_id, circle__members=None).delete()
