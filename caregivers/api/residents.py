@@ -34,7 +34,7 @@ class ResidentSerializer(serializers.ModelSerializer):
     unit = UnitField(slug_field="name", queryset=Unit.objects.all(), allow_null=True, required=False)
     chat_on = serializers.BooleanField(read_only=True)
     key_people = KeyPersonSerializer(many=True, read_only=True)
-    avoided_topics: Any = serializers.StringRelatedField(many=True)
+    avoided_topics: Any = serializers.StringRelatedField(many=True, read_only=True)
 
     class Meta:
         model = Resident

@@ -66,6 +66,8 @@ class ProfileForm(forms.ModelForm):
         if not user.is_senior:
             for name in (*SENIOR_FIELDS, "new_unit"):
                 del self.fields[name]
+        else:
+            self.fields["unit"].empty_label = "No unit yet"  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         super().clean()

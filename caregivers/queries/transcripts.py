@@ -20,6 +20,7 @@ class Summary:
     turns: int = 0
     feelings: list[str] = field(default_factory=list)
     called: bool = False
+    noted: bool = False
 
 
 def readable_conversations(user: User) -> QuerySet[Conversation]:
@@ -43,6 +44,7 @@ def summaries(user: User, resident: Resident, conversations: Iterable[Conversati
         summary.opening = summary.opening or text
         summary.turns += 1
         summary.called = summary.called or Tier(tier).alerts
+        summary.noted = summary.noted or tier in (Tier.NOTE, Tier.CHECK)
         if emotion not in ("", Emotion.NEUTRAL, *summary.feelings):
             summary.feelings.append(emotion)
     return list(found.values())
