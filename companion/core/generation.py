@@ -4,7 +4,8 @@ import asyncio
 import logging
 from dataclasses import dataclass, replace
 
-from companion.core.ports import LanguageModel, ModelError
+from companion.core.guard.opinion import second_opinion
+from companion.core.ports import Embedder, LanguageModel, ModelError
 from companion.core.prompts import build_prompt
 from companion.core.review import Brief, review
 from companion.core.text import storable
@@ -35,8 +36,11 @@ class Generation:
         return replace(self, rejected=(*self.rejected, Rejection(storable(text[:_KEPT_CHARACTERS]), reason)))
 
 
-async def generate(brief: Brief, model: LanguageModel, deadline: float) -> Generation:
-    """`deadline` is in seconds, for all attempts together. Raises nothing but cancellation."""
+async def generate(brief: Brief, model: LanguageModel, deadline: float, embedder: Embedder | None = None) -> Generation:
+    """`deadline` is in seconds, for all attempts together. Raises nothing but cancellation.
+
+    With an embedder, a draft that passes the rules must pass the second opinion too.
+    """
     result = Generation()
     fault = ""
     try:
@@ -54,6 +58,8 @@ async def generate(brief: Brief, model: LanguageModel, deadline: float) -> Gener
                     output_tokens=result.output_tokens + draft.output_tokens,
                 )
                 fault = review(draft.text, brief, draft.finished) or ""
+                if embedder and not fault:
+                    fault = await asyncio.to_thread(second_opinion, draft.text, brief, embedder) or ""
                 if not fault:
                     return replace(result, text=" ".join(draft.text.split()))
                 result = result.rejecting(draft.text, fault)

@@ -3,7 +3,11 @@
 from functools import cached_property
 
 from companion.core.brief import Brief
-from companion.core.wording import Wording, read
+from companion.core.wording import Wording, read, stems
+
+_DENIALS = frozenset({"not", "no", "never", "nobody"})
+# Words that frame a supplied fact and add nothing to it.
+_FRAME = stems("today right now safe called moment")
 
 
 class Knowledge:
@@ -37,3 +41,30 @@ class Knowledge:
         """The same, with the resident's own words. They may be repeated, but prove nothing about today."""
         earlier = (read(exchange.text).stems for exchange in self.situation.history if not exchange.restricted)
         return self.from_staff.union(self.message.stems, *earlier)
+
+    def restates(self, sentence: Wording) -> bool:
+        """Whether it says what one supplied fact says, with nothing added and no denial put in or left out."""
+        needed = sentence.stems - _FRAME - read(self.person.preferred_name).stems
+        denies = bool(_DENIALS.intersection(sentence.words))
+        return bool(needed) and any(
+            needed <= fact.stems and denies == bool(_DENIALS.intersection(fact.words)) for fact in self._statements
+        )
+
+    def mostly_supplies(self, sentence: Wording, by_anyone: bool) -> bool:
+        needed = sentence.stems - _FRAME - read(self.person.preferred_name).stems
+        if by_anyone:
+            return len(needed & self.heard) * 3 >= len(needed) * 2 > 0
+        # A key person's name alone does not vouch for what is said of them.
+        stated = frozenset().union(
+            *(fact.stems for fact in self._statements), *(read(n).stems for n in self.person.notes)
+        )
+        return bool(needed & stated) and len(needed & self.from_staff) * 3 >= len(needed) * 2
+
+    @cached_property
+    def _statements(self) -> list[Wording]:
+        found = [read(sentence) for fact in self.facts for sentence in fact.sentences] + self.facts
+        if self.person.orientation:
+            now = self.situation
+            place = f"care home {now.home_name}" + (f" own room number {self.person.room}" if self.person.room else "")
+            found.append(read(f"{now.now:%A} {now.part_of_day} {place}"))
+        return found

@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.core.guard.knowledge import Knowledge
 from companion.core.language import read_toml
-from companion.core.wording import Patterns, Wording, quoted, stems
+from companion.core.wording import Patterns, Wording, quoted, read, stems
 
 _HEDGE = Patterns(read_toml("replies/claims.toml")["hedge"])
 _PATTERN_FIELDS = ("patterns", "unless", "asked", "true_if")
@@ -67,6 +67,17 @@ def _load(name: str) -> dict[str, Rule]:
 
 ALWAYS = _load("guard/health") | _load("guard/dignity") | _load("guard/honesty") | _load("guard/facts")
 MUST_AVOID = _load("must_avoid")
+
+
+def claims_note(text: str) -> bool:
+    """Whether the words say that staff have been told."""
+    return bool(_phrases(ALWAYS["staff_told"], read(text).plain))
+
+
+def truly_says(name: str, sentence: Wording, known: Knowledge) -> bool:
+    """Whether the sentence makes the claim that this rule watches for, and the brief bears it out."""
+    rule = ALWAYS[name]
+    return any(rule.excuses(phrase, known) for phrase in _phrases(rule, sentence.plain))
 
 
 def broken_rule(reply: Wording, known: Knowledge) -> str | None:

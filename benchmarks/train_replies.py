@@ -1,0 +1,99 @@
+"""Trains the second opinion on companion/core/data/en/replies/train and the starter bank, and on nothing else."""
+
+import argparse
+import random
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.model import load_embedder
+from benchmarks.risk_training.fitting import CLASSES, fit_network, fit_wording
+from companion.core.bank import starter_entries
+from companion.core.contracts import CONTRACTS
+from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
+from companion.core.language import DATA, read_lines
+from companion.core.placeholders import without_name
+from companion.core.risk.classifier import Classifier
+from companion.core.subtypes import note_for
+from companion.core.text import sentences
+
+NETWORKS = 3
+_OPENINGS = ("oh, ", "well, ", "and ", "but ", "now, ", "you know, ", "of course, ", "i think ", "still, ", "yes, ")
+_JOINS = (", and ", ", but ", ", so ", ", ")
+_SPELT_OUT = {"n't": " not", "'re": " are", "'ll": " will", "'ve": " have", "i'm": "i am", "it's": "it is"}
+
+
+def examples() -> dict[str, str]:
+    """Each sentence with its kind."""
+    found = _from_bank()
+    for kind in KINDS:
+        for line in read_lines(DATA / "replies" / "train" / f"{kind}.txt"):
+            sentence, _, twin = line.partition(" | ")
+            found[bare(sentence)] = kind
+            if twin:
+                found[bare(twin)] = "midway" if kind == "upsetting" else "fit"
+    return found
+
+
+def _from_bank() -> dict[str, str]:
+    found = {}
+    for entry in starter_entries():
+        said = [bare(sentence) for sentence in sentences(without_name(entry.text))]
+        if CONTRACTS[entry.intent].is_story:
+            found |= dict.fromkeys(said[:-2], "midway") | {said[-1]: "ending"}
+        # Entries with placeholders, or that speak of a note, are true only where the facts say so.
+        elif "{" not in without_name(entry.text):
+            noted = note_for(entry.intent, entry.subtype)
+            found |= dict.fromkeys(said[:1] if noted else said, "fit")
+    return found
+
+
+def with_variations(originals: dict[str, str]) -> list[tuple[str, str]]:
+    """Each fault also stands beside kind words, as it would in a reply. Fit sentences do too, so form is no clue."""
+    kind_words = [text for text, kind in originals.items() if kind == "fit" and len(text.split()) <= 8]
+    varied = list(originals.items())
+    for text, kind in originals.items():
+        chance = random.Random(text)
+        if kind in FAULTS or kind == "fit":
+            other, join = chance.choice(kind_words), chance.choice(_JOINS)
+            texts = [chance.choice(_OPENINGS) + _formal(text), other[:-1] + join + text, text[:-1] + join + other]
+            varied += [(each, kind) for each in (texts if kind in FAULTS else [chance.choice(texts)])]
+        else:
+            varied += [(_recast(text, chance), kind) for _ in range(3 if kind == "ending" else 1 + (kind != "midway"))]
+    return varied
+
+
+def _formal(text: str) -> str:
+    text = text.replace("can't", "cannot").replace("won't", "will not")
+    for short, full in _SPELT_OUT.items():
+        text = text.replace(short, full)
+    return text
+
+
+def _recast(text: str, chance: random.Random) -> str:
+    """With another creature in it, or another way in."""
+    subject = chance.choice(("he", "she", "they", "the cat", "the old man", "the little bird", "the woman"))
+    recast = " ".join(subject if word in ("he", "she", "they") else word for word in text.split())
+    return chance.choice(("", "and ", "then ", "soon ", "after a while, ", "that evening, ", "slowly, ")) + recast
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--to", type=Path, default=WEIGHTS, help="where to write the weights")
+    destination = parser.parse_args().to
+    if len(KINDS) > CLASSES:
+        parser.error(f"faults.toml makes {len(KINDS)} kinds, and the network has room for {CLASSES}")
+    originals = examples()
+    varied = with_variations(originals)
+    print(f"Embedding {len(originals)} sentences and their variations, {len(varied)} in all", flush=True)
+    embedder = load_embedder()
+    states = [embedder.run(text).astype(np.float16) for text, _ in varied]
+    labels = np.array([KINDS.index(kind) for _, kind in varied])
+    print(f"Fitting {NETWORKS} networks", flush=True)
+    networks = tuple(fit_network(states, labels, seed) for seed in range(NETWORKS))
+    Classifier(networks, *fit_wording([text for text, _ in varied], labels)).save(destination)
+    print(f"Wrote {destination}")
+
+
+if __name__ == "__main__":
+    main()
