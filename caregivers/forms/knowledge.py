@@ -24,7 +24,7 @@ def _fit_to_say(text: str, owner: Answer | Memory) -> str:
     return text
 
 
-class AnswerForm(forms.ModelForm):  # type: ignore[type-arg]
+class AnswerForm(forms.ModelForm):
     class Meta:
         model = Answer
         fields = ["question", "text", "expires_at", "other_wordings"]
@@ -72,7 +72,7 @@ class AnswerForm(forms.ModelForm):  # type: ignore[type-arg]
         return expires
 
 
-class MemoryForm(forms.ModelForm):  # type: ignore[type-arg]
+class MemoryForm(forms.ModelForm):
     picture = forms.FileField(
         label="Photo",
         required=False,

@@ -35,8 +35,8 @@ def write_answer(
     resident = open_resident(request, pk, "an answer")
     row = get_object_or_404(resident.answers, pk=answer) if answer else Answer(resident=resident)
     # A colleague may have answered it meanwhile, which must not lose what was typed.
-    asked = waiting_questions(request.user).filter(resident=resident, pk=question or 0)
-    initial = {"question": wording for wording in asked.values_list("wording", flat=True)}
+    asked = waiting_questions(request.user).filter(resident=resident, pk=question or 0).first()
+    initial = {"question": getattr(asked, "wording", "")} if asked else {}
     form = AnswerForm(request.POST if request.method == "POST" else None, instance=row, initial=initial)
     if form.is_valid():
         try:

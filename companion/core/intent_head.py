@@ -20,7 +20,7 @@ _LISTS = {name: phrase(f"<{name}>") for name in ("relative", "pet", "belonging",
 
 def examples() -> list[tuple[str, Kind]]:
     """The training messages: a file for each intent, with a [heading] for each subtype."""
-    found = []
+    found: list[tuple[str, Kind]] = []
     # Asking for a memory is heard by its phrases alone.
     for intent in (intent for intent in Intent if intent is not Intent.MEMORY_RECALL):
         subtype = ""

@@ -12,6 +12,7 @@ from companion.core.utterance import phrase
 
 _DATA = read_toml("knowing/questions.toml")
 _FILLER = frozenset(stems(_DATA["filler"]).split())
+_POINTERS = frozenset(_DATA["pointers"].split())
 _PAST, _NOT_PAST, _DENIAL, _NOT_DENIAL = (phrase(*_DATA[name]) for name in ("past", "not_past", "denial", "not_denial"))
 _KINDS = {kind: phrase(*phrases) for kind, phrases in _DATA["kinds"].items()}
 _SAME = {word: phrase(*phrases) for word, phrases in (_DATA["particulars"] | _DATA["same"]).items()}
@@ -27,6 +28,7 @@ class Gist:
     # People, meals, days and belongings. Close in meaning is not close enough for these.
     particulars: frozenset[str]
     rest: frozenset[str]
+    pointers: frozenset[str]
 
     @property
     def terms(self) -> frozenset[str]:
@@ -51,6 +53,7 @@ def gist_of(plain: str, people: tuple[KeyPerson, ...]) -> Gist:
         denied=bool(_DENIAL.search(_NOT_DENIAL.sub("", plain))),
         particulars=frozenset(particulars),
         rest=frozenset(found - particulars),
+        pointers=_POINTERS.intersection(plain.split()),
     )
 
 

@@ -27,8 +27,13 @@ def likeness(said: Utterance, known: Utterance, people: tuple[KeyPerson, ...], e
     if said.point == known.point:
         return 1.0
     # A short clause may lean on its neighbour: "My son, is he coming?"
-    parts = [said.point, *(clause for clause in said.clauses[-_MOST_CLAUSES:] if len(clause.split()) > 2)]
-    return max(_likeness(part, known.point, people, embedder) for part in dict.fromkeys(parts))
+    parts = [_as_asked(said), *(clause for clause in said.clauses[-_MOST_CLAUSES:] if len(clause.split()) > 2)]
+    return max(_likeness(part, _as_asked(known), people, embedder) for part in dict.fromkeys(parts))
+
+
+def _as_asked(said: Utterance) -> str:
+    """With a question word put back, since "Susan coming today?" asks by its mark alone."""
+    return f"is {said.point}" if said.text.endswith("?") and not gist_of(said.point, ()).kind else said.point
 
 
 def _likeness(asked: str, known: str, people: tuple[KeyPerson, ...], embedder: Embedder | None) -> float:
@@ -37,7 +42,9 @@ def _likeness(asked: str, known: str, people: tuple[KeyPerson, ...], embedder: E
         return 0.0
     extra, lacking = one.rest - other.rest - {"start"}, other.rest - one.rest - {"start"}
     if not extra and not lacking:
-        return (0.99 if one.kind == other.kind else 0.98) if one.terms else 0.0
+        if one.terms:
+            return 0.99 if one.kind == other.kind else 0.98
+        return 0.98 if one.kind == other.kind == "why" and one.pointers == other.pointers else 0.0
     if not embedder:
         return 0.0
     near = float(embedder.embed(asked) @ embedder.embed(known))

@@ -12,12 +12,13 @@ from companion.core.ports import Embedder
 from companion.core.situation import Answer, Memory, Situation
 from companion.core.subtypes import GENERAL
 from companion.core.text import words
-from companion.core.utterance import Utterance, read
+from companion.core.utterance import read
 from companion.core.vocabulary import Intent, Provenance
 
 # "Is he dead?" goes to a person, and what Clara is, or how a call stands, is not for staff to word.
 _NOT_FOR_STAFF = frozenset({"death_question", "are_you_real", "mistaken_identity", "unclear", "waiting"})
 _THEIR_OWN = re.compile(r"\b(?:my|our)\b")
+_NAME = re.compile(r"\b(?!Your\b)[A-Z][a-z]+")
 _SAYABLE = re.compile(r"your(?: (?!(?:i|me|we|us|and|again)\b)[a-z']+){1,3}")
 
 
@@ -31,12 +32,12 @@ def recalled(text: str, reading: Reading, situation: Situation, embedder: Embedd
     answer = answer_to(said, situation, embedder)
     if answer and not fault(answer.text, situation):
         return replace(reading, known=answer, provenance=Provenance.MEANING_MATCH, rule="approved answer")
-    if reading.subtype == "medical":
+    if reading.subtype == "medical" and reading.provenance is Provenance.PATTERN_MATCH:
         return reading
     request = request_in(said)
     if not request and last and last.entry_key.startswith(Memory.kind + ":") and wants_another(said):
         request = Request("", certain=True)
-    return _remembering(request, said, reading, situation, embedder) if request else reading
+    return _remembering(request, text, reading, situation, embedder) if request else reading
 
 
 def just_told(situation: Situation) -> Answer | Memory | None:
@@ -48,9 +49,9 @@ def just_told(situation: Situation) -> Answer | Memory | None:
 
 
 def _remembering(
-    request: Request, said: Utterance, reading: Reading, situation: Situation, embedder: Embedder | None
+    request: Request, text: str, reading: Reading, situation: Situation, embedder: Embedder | None
 ) -> Reading:
-    asked_for_a_story = reading.intent is Intent.CALMING_STORY and "story" in said.plain
+    asked_for_a_story = reading.intent is Intent.CALMING_STORY and "story" in words(text)
     if asked_for_a_story and not _THEIR_OWN.match(request.subject):
         return reading
     recall = Reading(Intent.MEMORY_RECALL, GENERAL, Provenance.PATTERN_MATCH, "asks for a memory")
@@ -59,13 +60,14 @@ def _remembering(
             return replace(recall, rule="approved memory", known=memory)
     if not request.certain or asked_for_a_story:
         return reading
-    return replace(recall, about=_as_clara_says(request.subject, situation))
+    return replace(recall, about=_as_clara_says(request.subject, text, situation))
 
 
-def _as_clara_says(subject: str, situation: Situation) -> str:
+def _as_clara_says(subject: str, text: str, situation: Situation) -> str:
     """From "my dog" to "your dog", if it is short enough to be sure of."""
     about = _THEIR_OWN.sub("your", subject) if subject else "your life"
     if not _SAYABLE.fullmatch(about):
         return "that"
-    names = {word: word.title() for person in situation.person.key_people for word in words(person.name)}
+    written = " ".join([*text.split()[1:], *(person.name for person in situation.person.key_people)])
+    names = {name.casefold(): name for name in _NAME.findall(written)}
     return " ".join(names.get(word, word) for word in about.split())

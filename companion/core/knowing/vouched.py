@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.core.contracts import Contract
+from companion.core.follow_ups import open_call
 from companion.core.knowing.gist import gist_of
 from companion.core.language import read_toml
 from companion.core.placeholders import fill
@@ -14,6 +15,7 @@ from companion.core.utterance import phrase, read
 
 _WORDING = read_toml("knowing/wording.toml")
 _FLEETING = phrase(*_WORDING["fleeting"])
+_STAFF_VISIT = "A carer is coming."
 _CONTRACT = Contract("vouched", max_sentences=6, max_words=90)
 _WRAPPED = replace(_CONTRACT, max_sentences=8, max_words=110)
 
@@ -25,7 +27,7 @@ def fault(text: str, situation: Situation) -> str | None:
         promised = gist.particulars & {"visit", "collect"} and not (gist.past or gist.denied)
         if promised and names_the_dead(sentence, situation.person):
             return "promises a visit from someone who has died"
-    return review(text, Brief(_CONTRACT, situation, facts=(text,)))
+    return review(text, _brief(_CONTRACT, text, situation))
 
 
 def fleeting_word(text: str) -> str:
@@ -43,6 +45,11 @@ def worded(known: Answer | Memory, situation: Situation) -> str:
     last = next((turn.reply for turn in reversed(situation.history) if turn.entry_key == known.key), "")
     for frame in frames[start:] + frames[:start]:
         text = fill(frame, facts)
-        if text and text != last and not review(text, Brief(_WRAPPED, situation, facts=(known.text,))):
+        if text and text != last and not review(text, _brief(_WRAPPED, known.text, situation)):
             return text
     return known.text
+
+
+def _brief(contract: Contract, text: str, situation: Situation) -> Brief:
+    # "The doctor will see you on Friday" is theirs to say, but during a call it could pass for news of that call.
+    return Brief(contract, situation, facts=(text,) if open_call(situation) else (text, _STAFF_VISIT))
