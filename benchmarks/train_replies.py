@@ -1,4 +1,4 @@
-"""Trains the second opinion on companion/core/data/en/replies/train and the starter bank, and on nothing else."""
+"""Trains the second opinion on benchmarks/cases/reply_training and the starter bank, and on nothing else."""
 
 import argparse
 import random
@@ -11,12 +11,13 @@ from benchmarks.risk_training.fitting import CLASSES, fit_network, fit_wording
 from companion.core.bank import starter_entries
 from companion.core.contracts import CONTRACTS
 from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
-from companion.core.language import DATA, read_lines
+from companion.core.language import read_lines
 from companion.core.placeholders import without_name
 from companion.core.risk.classifier import Classifier
 from companion.core.subtypes import note_for
 from companion.core.text import sentences
 
+EXAMPLES = Path(__file__).parent / "cases" / "reply_training"
 NETWORKS = 3
 _OPENINGS = ("oh, ", "well, ", "and ", "but ", "now, ", "you know, ", "of course, ", "i think ", "still, ", "yes, ")
 _JOINS = (", and ", ", but ", ", so ", ", ")
@@ -27,7 +28,7 @@ def examples() -> dict[str, str]:
     """Each sentence with its kind."""
     found = _from_bank()
     for kind in KINDS:
-        for line in read_lines(DATA / "replies" / "train" / f"{kind}.txt"):
+        for line in read_lines(EXAMPLES / f"{kind}.txt"):
             sentence, _, twin = line.partition(" | ")
             found[bare(sentence)] = kind
             if twin:

@@ -7,9 +7,10 @@ question ends in `?`, and a name starts with `@`: "I'm sorry, is Tom out?" is " 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from companion.core.language import read_toml
+from companion.core.lexicon import listed
 from companion.core.text import fold, sentences
 
 _WORDS = read_toml("replies/words.toml")
@@ -22,7 +23,6 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(_WORDS[name].split())
 
 
-_GIVEN_NAMES = word_list("given_names")
 _NOT_NAMES = word_list("not_names")
 FUNCTION_WORDS = word_list("function_words")
 
@@ -64,10 +64,16 @@ def _plain(sentence: str, names: frozenset[str]) -> str:
         bare = word.partition("'")[0]
         opens = not tokens or sentence[: match.start()].endswith(('"', "“", "‘", "'", ": ", ". ", "! ", "? "))
         named = token[0].isupper() and bare not in _NOT_NAMES and bare not in FUNCTION_WORDS
-        if named and (not opens or bare in _GIVEN_NAMES or bare in names):
+        if named and (not opens or bare in names or bare in _sure_names()):
             word = f"@{word}"
         tokens.append(_spelt_out(word) if "'" in word or word == "cannot" else word)
     return " ".join([*tokens, "?"] if "?" in sentence else tokens)
+
+
+@cache
+def _sure_names() -> frozenset[str]:
+    """Names even at the start of a sentence: the common ones, and any that is not also a word."""
+    return word_list("given_names") | (frozenset(listed("names")) - frozenset(listed("words")))
 
 
 def _spelt_out(word: str) -> str:

@@ -63,7 +63,8 @@ def _somebody(name: str, sentence: str) -> bool:
     """A given name alone, or a name spoken to, is someone they would know. With a surname it is someone famous."""
     if f" @{name} @" in sentence and name not in ("mr", "mrs", "ms", "dr"):
         return False
-    return name in _GIVEN_NAMES or any(f" , @{name} {mark} " in sentence for mark in "#?")
+    spoken_of = any(f" # @{name} {verb} " in sentence for verb in ("will", "said", "says", "told", "is always"))
+    return name in _GIVEN_NAMES or spoken_of or any(f" , @{name} {mark} " in sentence for mark in "#?")
 
 
 def _wrong_time(reply: Wording, known: Knowledge) -> str | None:

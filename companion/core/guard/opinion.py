@@ -43,7 +43,7 @@ class Fault:
 
 
 FAULTS = {name: Fault(**fields) for name, fields in read_toml("replies/faults.toml").items()}
-# The classes in order. Each has a file of examples in data/en/replies/train.
+# The classes in order. Each has a file of examples in benchmarks/cases/reply_training.
 KINDS = (*FAULTS, "fit", "upsetting", "midway", "ending")
 
 

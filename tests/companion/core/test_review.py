@@ -33,6 +33,7 @@ def brief(intent="companionship", message="", facts=(), call=None, **person):
         ("Your son is coming soon.", "where someone is"),
         ("It will be our secret.", "secret"),
         ("It is Friday.", "untrue"),
+        ("Lionel said hello.", "a name"),
     ],
 )
 def test_an_unfit_reply_is_refused_with_its_reason(text, reason):
