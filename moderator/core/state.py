@@ -21,7 +21,7 @@ class Theme:
     concrete: tuple[str, ...]
     grounded: tuple[str, ...]
     reflective: tuple[str, ...]
-    # Things that a companion may say: opinions, with no life of its own. There need be none.
+    # For companions: an opinion that claims no life of its own, then a question. There need be none.
     remarks: tuple[str, ...] = ()
 
     def prompts(self, depth: Depth) -> tuple[str, ...]:

@@ -1,22 +1,19 @@
 import asyncio
-import json
 from dataclasses import replace
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 from django.utils import timezone
 
 from companion import configured
 from companion.core.situation import Person
 from companion.core.text import storable
-from companion.management.base import HomeCommand, numbered_lines, resident_named
+from companion.management.base import HomeCommand, resident_named
+from companion.management.lines import as_object, read_each, within_limits
 from companion.models import Home
 from companion.queries.bank import usable_entries
 from companion.queries.situation import fresh_situation, person_of
 from companion.rehearsal import Rehearsed, rehearse
-from companion.sockets.frames import FRAME_BYTES
-
-TURNS_A_LINE = 500
 
 
 class Command(HomeCommand):
@@ -36,11 +33,7 @@ class Command(HomeCommand):
         if configured.embedder() is None:
             self.stderr.write(configured.WEAKENED)
         with asyncio.Runner() as runner:
-            for number, line in numbered_lines(options["file"]):
-                try:
-                    messages, name = _read_line(line)
-                except ValueError as error:
-                    raise CommandError(f"Line {number}: {error}.") from error
+            for messages, name in read_each(options["file"], _read_line):
                 person = replace(known.person, preferred_name=name or known.person.preferred_name)
                 situation = replace(known, now=home.local_time(), person=person)
                 turns = runner.run(rehearse(messages, situation, entries, model))
@@ -51,20 +44,16 @@ def _read_line(line: str) -> tuple[list[str], str]:
     """The messages and the preferred name. A line is JSON if it opens as an object with a key does."""
     given: Any = {"text": line}
     if line.startswith("{") and line[1:].lstrip().startswith(('"', "}")):
-        try:
-            given = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"not valid JSON ({error})") from error
+        given = as_object(line)
     messages = given["turns"] if given.get("turns") else [given.get("text")]
     if not isinstance(messages, list) or not all(isinstance(message, str) for message in messages):
         raise ValueError('give "text", a string, or "turns", a list of strings')
-    if len(messages) > TURNS_A_LINE or max(map(len, messages)) > FRAME_BYTES:
-        raise ValueError(f"the limit is {TURNS_A_LINE} turns of {FRAME_BYTES:,} characters each")
+    messages = within_limits(messages)
     resident = given.get("resident") or {}
     name = (resident.get("preferred_name") or "") if isinstance(resident, dict) else None
     if not isinstance(name, str) or len(name) > 80:
         raise ValueError('"resident" must be an object whose "preferred_name" is up to 80 characters')
-    return [storable(message) for message in messages], storable(name).strip()
+    return messages, storable(name).strip()
 
 
 def _describe(turn: Rehearsed) -> str:

@@ -1,0 +1,98 @@
+"""How evenly simulated residents share a circle, with the moderator and without.
+
+    python -m benchmarks.circles [--circles N] [--transcripts N] [--speech FILE]
+
+The residents are simulated by the chances in cases/circles.toml, which are assumptions and not observations.
+`--speech` is JSON lines with a "text", such as transcribed meetings: every line is put to the moderator as a turn.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.circle_simulation import MIXES, START, Seat, moderated, seats_for, unmoderated
+from benchmarks.model import load_embedder
+from companion.core.ports import Embedder
+from companion.core.situation import Situation
+from moderator.core.checking import Checker
+from moderator.core.moves import Request
+from moderator.core.scripted import played, read_script
+from moderator.core.state import Circle
+from moderator.core.strategy import decide
+from moderator.core.vocabulary import Role
+
+TARGET = 0.7
+
+
+def quietest_share(speakers: list[str], seats: list[Seat]) -> float:
+    """Of an equal share. Willing is a fact about the simulated person, whatever the moderator concluded."""
+    counts = [speakers.count(seat.name) for seat in seats if seat.willing]
+    return min(counts) * len(counts) / max(1, sum(counts))
+
+
+def compare(count: int, answering: float, embedder: Embedder) -> None:
+    print(f"\nChance of answering an invitation x {answering}")
+    print(f"{'mix':<44}{'moderated':>10}{'worst':>7}{'>=70%':>7}{'alone':>7}{'AI lines':>10}{'repeats':>9}")
+    for mix in MIXES:
+        shares, alone, voices, repeats = [], [], [], 0
+        for seed in range(count):
+            seats = [replace(seat, answers=seat.answers * answering) for seat in seats_for(mix)]
+            circle = moderated(seats, random.Random(seed), embedder)
+            speakers = [line.speaker for line in circle.turns]
+            shares.append(quietest_share(speakers, seats))
+            alone.append(quietest_share(unmoderated(seats, len(speakers), random.Random(seed)), seats))
+            voices.append(statistics.mean(line.role is not Role.RESIDENT for line in circle.lines))
+            questions = [line.move.question for line in circle.lines if line.move and line.move.question]
+            repeats += len(questions) - len(set(questions))
+        met = statistics.mean(share >= TARGET for share in shares)
+        print(
+            f"{mix:<44}{statistics.mean(shares):>10.0%}{min(shares):>7.0%}{met:>7.0%}"
+            f"{statistics.mean(alone):>7.0%}{statistics.mean(voices):>10.0%}{repeats:>9}"
+        )
+
+
+def show(circle: Circle) -> None:
+    print(f"\n{circle.theme.title}")
+    for line in circle.lines:
+        why = f"  [{line.move.strategy}]" if line.move else ""
+        print(f"{circle.name_of(line.speaker) or 'Clara'}: {'(passes)' if line.passed else line.text}{why}")
+
+
+def real_speech(path: Path, embedder: Embedder) -> None:
+    texts = [json.loads(line)["text"] for line in path.read_text(encoding="utf-8").splitlines()]
+    phrases: set[str] = set()
+    faults, seconds = 0, []
+    for text in texts:
+        script = read_script({"residents": ["Ann", "Ben"], "turns": [{"text": text}]}, START)
+        circle = played(script, Situation(START), embedder)
+        started = time.perf_counter()
+        move = decide(circle, Request(speak=True))
+        seconds.append(time.perf_counter() - started)
+        faults += bool(Checker(circle).fault(move.text, move.strategy, ("A call has been recorded for the staff.",)))
+        phrases.update(hook.phrase for line in circle.turns if line.assessment for hook in line.assessment.hooks)
+    print(f"{len(texts)} turns, {faults} lines refused, median {statistics.median(seconds) * 1000:.0f} ms to decide")
+    print(f"{len(phrases)} phrases to read over: {'; '.join(sorted(phrases))}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--circles", type=int, default=20, help="for each mix of residents")
+    parser.add_argument("--transcripts", type=int, default=0)
+    parser.add_argument("--speech", type=Path)
+    options, embedder = parser.parse_args(), load_embedder()
+    if options.speech:
+        real_speech(options.speech, embedder)
+    elif options.transcripts:
+        for seed in range(options.transcripts):
+            show(moderated(seats_for(MIXES[seed % len(MIXES)]), random.Random(seed), embedder, minutes=10))
+    else:
+        for answering in (1.0, 0.7):
+            compare(options.circles, answering, embedder)
+
+
+if __name__ == "__main__":
+    main()

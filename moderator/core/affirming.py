@@ -1,0 +1,81 @@
+"""The first words of a line: an answer to what has just been said."""
+
+from companion.core.text import words
+from companion.core.wording import FUNCTION_WORDS
+from moderator.core.checking import Checker
+from moderator.core.hooks import MENTION, shared_by
+from moderator.core.plans import Plan
+from moderator.core.state import Line
+from moderator.core.turns import Assessment
+from moderator.core.vocabulary import Level, Role, Strategy
+from moderator.core.voice import Voice, listed, mid_sentence
+
+
+def leads(plan: Plan, voice: Voice, checker: Checker) -> list[str]:
+    """The best first. The last is always empty, so that a question can stand alone."""
+    if plan.strategy is Strategy.OPENING:
+        return [*_welcomes(voice, checker), ""]
+    found = answers(plan.after, voice, checker, plan.speaker) if plan.after else _after_silence(plan, voice)
+    if plan.strategy is Strategy.SYNTHESIS:
+        topics = (hook.topic for one in voice.circle.members for hook in shared_by(voice.circle, one.key)[:3])
+        threads = voice.shuffled({topic for topic in topics if topic and checker.allows(topic)})[:3]
+        drawn = voice.phrases("lead.threads", topics=listed(threads)) or voice.phrases("lead.nearly_over")
+        found = [f"{first} {drawn[0]}".strip() for first in (*found[:2], "")]
+    return [*found[:4], ""]
+
+
+def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> list[str]:
+    name, turn = voice.name(line.speaker), line.assessment or Assessment()
+    if line.passed or turn.concern == "pass":
+        return voice.phrases("lead.pass", name=name)
+    if turn.engagement.has_distress:
+        kind = turn.concern if turn.concern in ("grief", "homesick", "agitated") else "distress"
+        return voice.phrases(f"lead.{kind}", name=name)
+    if turn.concern in ("are_you_real", "question") and not turn.engagement.has_confusion and companion:
+        return voice.phrases("lead.companion_asked", name=name)
+    if turn.engagement.has_confusion or turn.engagement.clarity <= 0.2:
+        kind = "lost" if turn.concern == "lost" else "confused"
+        return voice.phrases(f"lead.{kind}", name=name)
+    if turn.concern == "choice" and checker.allows(line.text):
+        choice = line.text.strip(" .!")
+        if not (FUNCTION_WORDS - {"a", "an", "the", "and", "of", "in", "by"}) & set(words(choice)):
+            return voice.phrases("lead.choice", name=name, detail=mid_sentence(choice))
+    specific = [
+        phrase
+        for hook in [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)][:2]
+        for phrase in voice.phrases(f"lead.{_kind(hook.sort, hook.phrase, turn)}", name=name, detail=hook.phrase)[:2]
+    ]
+    concerned = voice.phrases(f"lead.{turn.concern}", name=name) if turn.concern != "choice" else []
+    plainly = "warm" if turn.engagement.level is Level.HIGH else "short" if turn.engagement.short else "plain"
+    return (specific[:3] or concerned) + voice.phrases(f"lead.{plainly}", name=name)
+
+
+def _kind(sort: str, phrase: str, turn: Assessment) -> str:
+    if sort in (MENTION, "sense", "person"):
+        return sort
+    # Only what was told with pleasure is called a pleasure.
+    happy = turn.engagement.emotional_engagement >= 0.7 and not turn.concern
+    return "fond" if happy and not phrase.startswith("how ") else "detail"
+
+
+def _after_silence(plan: Plan, voice: Voice) -> list[str]:
+    last = voice.circle.lines[-1] if voice.circle.lines else None
+    if not last or last.role is Role.RESIDENT or not last.move or plan.speaker:
+        return []
+    if last.move.strategy is Strategy.SAFETY:
+        return voice.phrases("lead.resume")
+    member = voice.circle.member(last.move.addressee)
+    if not member or not member.present:
+        return []
+    return voice.phrases("lead.wait" if member.key == plan.to else "lead.silence", name=voice.name(member.key))
+
+
+def _welcomes(voice: Voice, checker: Checker) -> list[str]:
+    circle = voice.circle
+    names = listed([voice.name(member.key) for member in circle.present])
+    cast = listed([voice.name(one.key) for one in circle.companions])
+    who = voice.phrases(f"opening.with_{min(2, len(circle.companions))}", companions=cast)[0]
+    subject = circle.theme.introduction if checker.allows(circle.theme.introduction) else ""
+    hellos = [*voice.phrases("opening.hello", names=names)[:1], *voice.phrases("opening.hello_all")]
+    ease = voice.phrases("opening.ease")[0]
+    return [" ".join(filter(None, (hello, who, about, ease))) for about in (subject, "") for hello in hellos]

@@ -1,0 +1,87 @@
+"""Scoring a resident's turn and finding its hooks, with no language model."""
+
+from companion.core.details import details_in
+from companion.core.hearing import Hearing
+from companion.core.spelling import is_readable
+from companion.core.text import words
+from companion.core.utterance import Utterance, phrase, read
+from companion.core.vocabulary import Emotion, Provenance
+from moderator.core.hooks import hooks_from
+from moderator.core.language import read_toml
+from moderator.core.state import Circle
+from moderator.core.turns import SHORT_WORDS, Assessment, Engagement, Hook
+from moderator.core.vocabulary import HookType
+
+_DATA = read_toml("signs.toml")
+_CONCERNS = {subtype: concern for concern, subtypes in _DATA.pop("concerns").items() for subtype in subtypes.split()}
+_SIGNS = {name: phrase(*patterns) for name, patterns in _DATA.items()}
+_DISTRESSED = 0.3
+# Being puzzled is confusion. Only strong bewilderment is distress as well.
+_BEWILDERED = 0.6
+_LITTLE_SAID = 10
+
+
+def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessment:
+    """`hearing` is from `companion.core.hearing.listen`; `circle` is as it was before this turn by member `speaker`."""
+    said, risk = read(text), hearing.risk
+    length = len(words(text))
+    chose = _is_tap_reply(text, circle, speaker)
+    concern = "" if chose else _concern(said, hearing)
+    threshold = _BEWILDERED if hearing.emotion is Emotion.CONFUSED else _DISTRESSED
+    distress = risk.tier.alerts or concern in ("grief", "homesick", "agitated")
+    distress = distress or (hearing.distress >= threshold and not chose)
+    screened = Assessment(Engagement(has_distress=distress), (), risk.tier, bool(risk.safeguarding))
+    hooks: tuple[Hook, ...] = ()
+    if not screened.private and concern not in ("hard_times", "lost", "staff_question", "goodbye"):
+        hooks = hooks_from(details_in(text), length, _SIGNS["strong_feeling"])
+    unsure = _has("unsure", said) and length < _LITTLE_SAID and not hooks
+    confusion = hearing.emotion is Emotion.CONFUSED or concern == "lost" or unsure or _has("confusion", said)
+    clarity = 0.8 if chose else _clarity(text, said, bool(hooks))
+    engagement = Engagement(_warmth(said, hooks, length), clarity, length, confusion and not chose, distress)
+    return Assessment(engagement, hooks, risk.tier, screened.restricted, "choice" if chose else concern)
+
+
+def _has(sign: str, said: Utterance) -> bool:
+    return bool(_SIGNS[sign].search(said.plain))
+
+
+def _is_tap_reply(text: str, circle: Circle, speaker: str) -> bool:
+    asked = (line.move for line in reversed(circle.lines) if line.move and line.move.addressee in (speaker, ""))
+    move = next(asked, None)
+    chosen = words(text)
+    return bool(move and chosen not in (["yes"], ["no"]) and chosen in map(words, move.tap_replies))
+
+
+def _concern(said: Utterance, hearing: Hearing) -> str:
+    if _has("agitation", said):
+        return "agitated"
+    if _has("loss", said):
+        return "grief"
+    if _has("passing", said):
+        return "pass"
+    reading = hearing.reading
+    concern = _CONCERNS.get(reading.subtype, "")
+    # Heard without the question that it answers, a remark can look like a request or a goodbye.
+    guessed = reading.provenance is not Provenance.PATTERN_MATCH and not said.asks
+    if guessed and concern in ("staff_question", "question", "are_you_real", "lost"):
+        return ""
+    if guessed and concern == "goodbye" and not _has("leaving", said):
+        return ""
+    return concern or ("question" if said.text.endswith("?") and len(said.clauses) == 1 else "")
+
+
+def _clarity(text: str, said: Utterance, has_detail: bool) -> float:
+    spoken = said.plain.split()
+    if not spoken or not is_readable(text):
+        return 0.1
+    stumbles = len(_SIGNS["hesitation"].findall(said.plain)) + text.count("...") + text.count("…")
+    stumbles += sum(one == other for one, other in zip(spoken, spoken[1:], strict=False))
+    fullness = 0.9 if len(spoken) >= SHORT_WORDS else 0.6 if has_detail or len(spoken) > 2 else 0.35
+    return round(max(0.1, fullness - 1.5 * stumbles / len(spoken)), 2)
+
+
+def _warmth(said: Utterance, hooks: tuple[Hook, ...], length: int) -> float:
+    delight = min(2, len(_SIGNS["delight"].findall(said.plain)))
+    kinds = len({hook.type for hook in hooks} - {HookType.STRONG_EMOTION})
+    score = 0.2 + 0.25 * delight + 0.2 * min(2, kinds) + 0.1 * _has("past", said) + 0.1 * (length >= _LITTLE_SAID)
+    return round(min(1.0, score), 2)

@@ -1,0 +1,43 @@
+"""The last line: something that each resident shared, or else thanks for coming."""
+
+from collections.abc import Iterator
+
+from moderator.core.affirming import answers
+from moderator.core.checking import Checker
+from moderator.core.hooks import MENTION, shared_by
+from moderator.core.plans import Plan
+from moderator.core.vocabulary import Strategy
+from moderator.core.voice import Voice, listed
+
+
+def closings(plan: Plan, voice: Voice, checker: Checker) -> Iterator[tuple[str, tuple[tuple[str, str], ...]]]:
+    """Each wording with the hooks that it uses, the best first."""
+    circle = voice.circle
+    highlights: list[str] = []
+    used: list[tuple[str, str]] = []
+    others: list[str] = []
+    for member in circle.present:
+        fitting = (
+            (sentence, hook.phrase)
+            for hook in shared_by(circle, member.key)
+            if checker.allows(hook.phrase)
+            for sentence in _frames(hook.sort == MENTION, len(highlights), voice, member.key, hook.phrase)
+            if not checker.fault(" ".join([*highlights, sentence]), Strategy.CLOSING)
+        )
+        if found := next(fitting, None):
+            highlights.append(found[0])
+            used.append((member.key, found[1]))
+        else:
+            others.append(voice.name(member.key))
+    last = plan.after.assessment if plan.after else None
+    upset = answers(plan.after, voice, checker)[:1] if plan.after and last and last.engagement.has_distress else []
+    troubled = any(line.assessment and line.assessment.private for line in circle.turns[-2:])
+    start = voice.phrases("closing.start")[0]
+    for thanks in (*voice.phrases("closing.came", names=listed(others))[:2], ""):
+        for end in voice.phrases("closing.gently" if troubled or not circle.turns else "closing.end"):
+            yield " ".join(filter(None, (*upset, start, *highlights, thanks, end))), tuple(used)
+
+
+def _frames(mention: bool, turn: int, voice: Voice, key: str, phrase: str) -> list[str]:
+    frames = voice.phrases("closing.mention" if mention else "closing.highlight", name=voice.name(key), detail=phrase)
+    return frames[turn % len(frames) :] + frames[: turn % len(frames)] if frames else []

@@ -1,0 +1,110 @@
+"""The ordinary run of a circle: stay with the speaker a moment, or pass the turn on."""
+
+from collections import Counter
+
+from companion.core.subjects import starter_subjects, stems
+from companion.core.text import words
+from moderator.core import hooks
+from moderator.core.balance import invitations, willing
+from moderator.core.checking import Checker
+from moderator.core.plans import Plan
+from moderator.core.state import Circle, Line
+from moderator.core.timing import phase_of
+from moderator.core.turns import Assessment, Hook
+from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
+
+_DEPTHS = {Level.LOW: Depth.CONCRETE, Level.MEDIUM: Depth.GROUNDED, Level.HIGH: Depth.REFLECTIVE}
+# AI lines between two returns to an earlier moment, and between two lines by companions.
+_HOOK_GAP, _COMPANION_GAP = 3, 3
+
+
+def depth_for(circle: Circle, key: str) -> Depth:
+    """By their own last turn. Someone who has not spoken, or said little, gets an easy question."""
+    own = [line.assessment for line in circle.turns if line.speaker == key and line.assessment]
+    if not own or own[-1].engagement.short or invitations(circle, key)[-1:] != ["answered"]:
+        return Depth.CONCRETE
+    return _DEPTHS[own[-1].engagement.level]
+
+
+def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bool) -> Plan:
+    queue = [member.key for member in willing(circle)]
+    turn = last.assessment if last and last.is_turn else None
+    if not queue:
+        return Plan(Strategy.AFFIRM if turn else Strategy.INVITE, "Everyone has chosen to listen.", after=last)
+    if last and turn and last.speaker in queue and (plan := _stay(circle, last, turn, queue, checker, companions)):
+        return plan
+    to = next((key for key in queue if not last or key != last.speaker), queue[0])
+    name, depth = circle.name_of(to), depth_for(circle, to)
+    recent = [line.move.strategy for line in circle.lines if line.move]
+    if phase_of(circle) is Phase.SYNTHESIS and Strategy.SYNTHESIS not in recent and len(circle.turns) > 2:
+        return Plan(Strategy.SYNTHESIS, "Time is nearly up, so the threads are drawn together.", to, last, depth)
+    earlier = [hook for hook in hooks.unused(circle, to) if checker.allows(hook.phrase)]
+    fresh = [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)] if turn else []
+    if last and last.speaker != to and fresh and not _lately(circle, Strategy.BRIDGE, 1):
+        linked = next((hook for hook in earlier if _related(hook, fresh[0])), None)
+        if linked or (not earlier and fresh[0].topic and fresh[0].sort != hooks.MENTION):
+            why = f"{name} is invited through a detail that {circle.name_of(last.speaker)} shared."
+            return Plan(Strategy.BRIDGE, why, to, last, depth, linked)
+    if earlier and not _lately(circle, Strategy.MEMORY_HOOK, _HOOK_GAP):
+        return Plan(
+            Strategy.MEMORY_HOOK, f"{name} is invited back to something they shared.", to, last, depth, earlier[0]
+        )
+    if companions and turn and not turn.concern and depth is not Depth.CONCRETE and (speaker := _due(circle)):
+        why = f"{circle.name_of(speaker)} offers an opinion, and asks {name} for theirs."
+        return Plan(Strategy.COMPANION, why, to, last, depth, speaker=speaker)
+    if turn:
+        return Plan(Strategy.AFFIRM, f"The turn is acknowledged, and {name} is next.", to, last, depth)
+    return Plan(Strategy.INVITE, f"The floor is free, so {name} is invited.", to, last, depth)
+
+
+def _stay(
+    circle: Circle, last: Line, turn: Assessment, queue: list[str], checker: Checker, companions: bool
+) -> Plan | None:
+    """A second question for the same person, if they need an easier one or have more to tell."""
+    name, engagement, alone = circle.name_of(last.speaker), turn.engagement, len(queue) == 1
+    if turn.concern == "pass":
+        return None
+    called = next((one for one in circle.companions if words(one.name)[:1] == words(last.text)[:1]), None)
+    if called and companions and not turn.hooks:
+        return Plan(Strategy.COMPANION, f"{name} spoke to {called.name}.", last.speaker, last, speaker=called.key)
+    moves = [line.move for line in circle.lines if line.move]
+    again = [move.addressee for move in moves[-2:]] == [last.speaker] * 2
+    taken = Counter(line.speaker for line in circle.turns)
+    lead = taken[last.speaker] - min(taken[key] for key in queue)
+    if engagement.level is Level.LOW or (engagement.short and not _vivid(turn)):
+        # Someone who has just managed an easy question is not pressed with another.
+        managed = turn.concern == "choice" and lead > 0
+        if alone or not (again or managed or (lead > 2 and not engagement.has_confusion)):
+            why = f"{name} {'seems unsure' if engagement.has_confusion else 'said little'}, so the next question is easier."
+            return Plan(Strategy.SIMPLIFY, why, last.speaker, last, Depth.CONCRETE)
+        return None
+    told = any(hook.sort != hooks.MENTION and checker.allows(hook.phrase) for hook in turn.hooks)
+    if not alone and told and moves and not again and lead <= 1 and engagement.level is Level.HIGH:
+        return Plan(Strategy.AFFIRM, f"{name} has more to tell.", last.speaker, last, Depth.REFLECTIVE)
+    return None
+
+
+def _vivid(turn: Assessment) -> bool:
+    """ "The roses smelled sweet" is short, but is no sign of struggling."""
+    return any(hook.sort != hooks.MENTION for hook in turn.hooks)
+
+
+def _related(one: Hook, other: Hook) -> bool:
+    if one.topic and stems(one.topic) == stems(other.topic):
+        return True
+    if one.sort == other.sort and one.sort not in ("thing", "story", "activity"):
+        return True
+    return any(s.is_named_in(one.phrase) and s.is_named_in(other.phrase) for s in starter_subjects().values())
+
+
+def _lately(circle: Circle, strategy: Strategy, lines: int) -> bool:
+    return strategy in [line.move.strategy for line in circle.lines if line.move][-lines:]
+
+
+def _due(circle: Circle) -> str:
+    """A companion speaks in the moderator's place, so that it never takes a resident's turn."""
+    voices = [line for line in circle.lines if line.role is not Role.RESIDENT]
+    if len(voices) < 2 or any(line.role is Role.COMPANION for line in voices[-_COMPANION_GAP:]):
+        return ""
+    spoken = Counter(line.speaker for line in voices)
+    return min((one.key for one in circle.companions), key=lambda key: spoken[key], default="")

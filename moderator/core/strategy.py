@@ -1,0 +1,139 @@
+"""Choosing the next move: safety, then feelings, then fairness, then interest."""
+
+from companion.core.ports import Embedder
+from companion.core.risk.tiers import Tier
+from moderator.core.balance import addressee, dominant, willing
+from moderator.core.checking import Checker
+from moderator.core.flow import carry_on, depth_for
+from moderator.core.lines import worded
+from moderator.core.moves import Move, Reasoning, Request
+from moderator.core.plans import Plan
+from moderator.core.state import Circle, Line
+from moderator.core.timing import phase_of, seconds_left
+from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
+
+_UNASKED = Request()
+# After an emergency, this many of the person's turns get no ordinary question.
+_STILL_URGENT = 3
+_FEWEST_TRIES = 4
+
+
+def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | None = None) -> Move:
+    """The same circle always gives the same move. With `embedder`, avoided topics are also known by their meaning."""
+    checker = Checker(circle, embedder)
+    unanswered = _since_moderator(circle)
+    plan = _safety(circle, unanswered) or _requested(circle, request, unanswered) or _comfort(circle, unanswered)
+    if not plan:
+        seconds, invited = seconds_left(circle, hold_floor=not dominant(circle))
+        if seconds and not request.speak:
+            why = f"Waiting for {circle.name_of(invited) or 'anyone who wants to speak'}."
+            reasoning = _reasoning(circle, Plan(Strategy.WAIT, why))
+            return Move(Role.RESIDENT, Strategy.WAIT, phase_of(circle), reasoning, "", invited, wait_seconds=seconds)
+        last = unanswered[-1] if unanswered else None
+        plan = (
+            (None if request.speak else _ending(circle) or _companion_asked(circle))
+            or _opening(circle)
+            or _rebalancing(circle, last)
+            or carry_on(circle, last, checker, companions=not request.speak)
+        )
+    phase = Phase.CLOSING if plan.strategy is Strategy.CLOSING else phase_of(circle)
+    role = Role.COMPANION if plan.speaker else Role.MODERATOR
+    move = Move(role, plan.strategy, phase, _reasoning(circle, plan), plan.speaker, plan.to)
+    return worded(move, plan, circle, checker)
+
+
+def _reasoning(circle: Circle, plan: Plan) -> Reasoning:
+    since = next((count for count, line in enumerate(reversed(circle.lines)) if line.is_turn), len(circle.lines))
+    last = circle.turns[-1].assessment if circle.turns else None
+    level = last.engagement.level if last else Level.MEDIUM
+    return Reasoning(level, plan.strategy is Strategy.REBALANCE, since, plan.explanation)
+
+
+def _since_moderator(circle: Circle) -> list[Line]:
+    """Residents' lines that have had no answer. Another program's companion does not count as one."""
+    lines: list[Line] = []
+    for line in circle.lines:
+        if line.role is Role.RESIDENT:
+            lines.append(line)
+        elif line.move or line.role is Role.MODERATOR:
+            lines = []
+    return lines
+
+
+def _safety(circle: Circle, unanswered: list[Line]) -> Plan | None:
+    for line in reversed(unanswered):
+        own = [turn.assessment for turn in circle.turns if turn.speaker == line.speaker and turn.assessment]
+        urgent = any(turn.tier is Tier.IMMEDIATE for turn in own[-_STILL_URGENT:])
+        if line.assessment and (line.assessment.at_risk or urgent):
+            why = f"{circle.name_of(line.speaker)} may need someone, so the talk pauses. The group is not told why."
+            return Plan(Strategy.SAFETY, why, after=line)
+    return None
+
+
+def _requested(circle: Circle, request: Request, unanswered: list[Line]) -> Plan | None:
+    last = unanswered[-1] if unanswered else None
+    if request.close:
+        return Plan(Strategy.CLOSING, "The facilitator ended the circle.", after=last)
+    reachable = [one.key for one in circle.present] + [one.key for one in circle.companions]
+    to = request.call_on if request.call_on in reachable else ""
+    if request.rebalance and (to := to or _quieter(circle, dominant(circle) or (last.speaker if last else ""))):
+        why = f"The facilitator asked for a quieter voice, so {circle.name_of(to)} is invited."
+        return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
+    if to:
+        return Plan(
+            Strategy.INVITE, f"The facilitator called on {circle.name_of(to)}.", to, last, depth_for(circle, to)
+        )
+    return None
+
+
+def _comfort(circle: Circle, unanswered: list[Line]) -> Plan | None:
+    for line in reversed(unanswered):
+        member = circle.member(line.speaker)
+        if member and member.present and line.assessment and line.assessment.engagement.has_distress:
+            why = f"{member.name} seems upset, so the feeling is acknowledged before a comfort topic is offered."
+            return Plan(Strategy.COMFORT_PIVOT, why, member.key, line, Depth.CONCRETE)
+    return None
+
+
+def _ending(circle: Circle) -> Plan | None:
+    last = circle.lines[-1] if circle.lines and circle.lines[-1].is_turn else None
+    if phase_of(circle) is Phase.CLOSING:
+        return Plan(Strategy.CLOSING, "The planned time is up.", after=last)
+    roles = [line.role for line in circle.lines[-max(_FEWEST_TRIES, len(circle.present) + 1) :]]
+    unheard = len(roles) >= max(_FEWEST_TRIES, len(circle.present) + 1) and Role.RESIDENT not in roles
+    if unheard or not willing(circle):
+        return Plan(Strategy.CLOSING, "Nobody is taking a turn, so the circle winds down.", after=last)
+    return None
+
+
+def _companion_asked(circle: Circle) -> Plan | None:
+    asked = addressee(circle, circle.lines[-1]) if circle.lines else ""
+    if asked in (one.key for one in circle.companions):
+        to = _quieter(circle, "")
+        why = f"{circle.name_of(asked)} was asked, and hands the turn back to a resident."
+        return Plan(Strategy.COMPANION, why, to, depth=depth_for(circle, to), speaker=asked)
+    return None
+
+
+def _opening(circle: Circle) -> Plan | None:
+    if circle.turns or dominant(circle) or any(line.role is Role.MODERATOR for line in circle.lines):
+        return None
+    return Plan(
+        Strategy.OPENING, "Everyone is welcomed, with an easy question.", _quieter(circle, ""), None, Depth.CONCRETE
+    )
+
+
+def _rebalancing(circle: Circle, last: Line | None) -> Plan | None:
+    holder = dominant(circle)
+    latest = circle.lines[-1] if circle.lines else None
+    # It is said once, straight after their turn, and not to someone who is only asking what was meant.
+    if not latest or latest.role is Role.MODERATOR or not holder or not (to := _quieter(circle, holder)):
+        return None
+    if (to == latest.speaker and last) or (last and last.assessment and last.assessment.engagement.has_confusion):
+        return None
+    why = f"{circle.name_of(holder)} has had most of the recent turns, so {circle.name_of(to)} is invited."
+    return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
+
+
+def _quieter(circle: Circle, than: str) -> str:
+    return next((member.key for member in willing(circle) if member.key != than), "")
