@@ -73,7 +73,7 @@ class MissedForm(forms.Form):
         label="What should it have raised?",
         choices=categories_by_tier,
         coerce=Category,
-        help_text="Possible abuse or a scam always raises an alert, and then only safeguarding leads can read the words.",
+        help_text="Possible abuse or a scam always raises an alert. Only safeguarding leads can then read it.",
     )
 
 

@@ -52,7 +52,7 @@ def repeats_chart(rows: list[Repeated], words: dict[int, str]) -> Chart:
         table=Table(
             ("About", "Times repeated", "Residents"), [(name, row.times, row.residents) for name, row in named]
         ),
-        note="Said again within three hours. An approved answer on a resident's page gives Clara something true to say.",
+        note="Said again within three hours. An approved answer gives Clara something true to say.",
     )
 
 

@@ -15,14 +15,16 @@ from companion.models import Home, Resident, Turn
 MUDDLED = ("Where am I?", "What is this place?", "Where am I now?", "I'm all muddled", "Where am I?", "Who am I?")
 # Far enough apart not to be a run of distress, which would raise an alert.
 BETWEEN = timedelta(minutes=25)
+DAYTIME = range(7, 20)
 SAYING = "turn my bike round"
 
 
 def seed(staff: dict[str, User]) -> None:
     home, now = Home.load(), timezone.now()
     dot, stan = (Resident.objects.get(record_id=record_id) for record_id in ("demo-3", "demo-4"))
+    start = next(at for hours in range(6, 24) if home.local_time(at := now - timedelta(hours=hours)).hour in DAYTIME)
     for number, text in enumerate(MUDDLED):
-        _say(dot, home, text, now - timedelta(hours=6) + number * BETWEEN)
+        _say(dot, home, text, start + number * BETWEEN)
     flag_changes(resident=dot, now=now, in_reach_for=timedelta())
 
     said_at = now - timedelta(days=3)

@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 _SIGNS = {
     Kind.CONFUSION: "that sounded confused",
-    Kind.DISTRESS: "that sounded distressed",
+    Kind.DISTRESS: "that sounded anxious, frightened, sad or lonely",
     Kind.NIGHT: "between 23:00 and 05:00",
 }
 
@@ -43,8 +43,10 @@ class Message:
     distressed: bool = False
 
     def shows(self, kind: Kind) -> bool:
-        signs = {Kind.CONFUSION: self.confused, Kind.DISTRESS: self.distressed, Kind.NIGHT: self.at.hour in NIGHT}
-        return signs[kind]
+        if kind is Kind.NIGHT:
+            return self.at.hour in NIGHT
+        # Confusion often counts as distress too, and one change should make one flag.
+        return self.confused if kind is Kind.CONFUSION else self.distressed and not self.confused
 
 
 @dataclass(frozen=True)

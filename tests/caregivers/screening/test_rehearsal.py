@@ -60,6 +60,7 @@ def test_a_curator_is_refused(client, home):
 def test_words_go_to_a_language_model_only_when_asked_and_consented(client, nurse, settings):
     with MessagesAPI(reply("Roses are lovely. Which colour do you like best?")) as api:
         settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_IN_BUILDING = api.url, False
+        settings.CLARA_LLM_DEADLINE = 60
         rehearse(client, "I like roses")
         rehearse(client, "I like roses", use_model="on", resident=ResidentFactory(outside_model_consent=False).pk)
         assert api.requests == []

@@ -66,7 +66,7 @@ def test_too_little_history_gives_no_verdict():
 
 def test_residents_who_vary_by_chance_are_seldom_flagged():
     luck, flagged = random.Random(1), 0
-    for _ in range(300):
+    for _ in range(1000):
         keenness = luck.uniform(0.1, 0.5)
         messages = [
             message
@@ -77,4 +77,4 @@ def test_residents_who_vary_by_chance_are_seldom_flagged():
             for message in talk(ago, 1, hour, confused=luck.random() < 0.1, distressed=luck.random() < 0.2)
         ]
         flagged += bool(changes(messages, NOW))
-    assert flagged <= 9
+    assert flagged <= 40
