@@ -140,7 +140,10 @@ def thing_at(clause: Clause, start: int) -> Phrase | None:
     if other != noun and noun_sort(other) == (sort, True) and clause.at(end + 2) in ("", "in", "on", "for", "at"):
         body, end = f"{body} and {other}", end + 1 + len(other.split())
     if owner in ("a", "an"):
-        return Phrase(f"the {body}", f"{'an' if body[0] in 'aeio' else 'a'} {body}", noun, sort, end)
+        any_one, before = f"{'an' if body[0] in 'aeio' else 'a'} {body}", clause.words[max(0, start - 2) : start]
+        theirs = before in (("i", "had"), ("we", "had")) and sort in ("animal", "thing", "place")
+        liked = clause.at(start - 1) in ("", "like", "love", "enjoy", "prefer")
+        return Phrase(f"your {body}" if theirs else any_one if liked else f"the {body}", any_one, noun, sort, end)
     text = f"{owner} {body}".strip()
     return Phrase(text, text, noun, sort, end)
 

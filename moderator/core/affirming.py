@@ -1,14 +1,12 @@
 """The first words of a line: an answer to what has just been said."""
 
-from companion.core.text import words
-from companion.core.wording import FUNCTION_WORDS
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
 from moderator.core.plans import Plan
 from moderator.core.state import Line
 from moderator.core.turns import Assessment
 from moderator.core.vocabulary import Level, Role, Strategy
-from moderator.core.voice import Voice, listed, mid_sentence
+from moderator.core.voice import Voice, choice_in, listed
 
 
 def leads(plan: Plan, voice: Voice, checker: Checker) -> list[str]:
@@ -36,10 +34,8 @@ def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> 
     if turn.engagement.has_confusion or turn.engagement.clarity <= 0.2:
         kind = "lost" if turn.concern == "lost" else "confused"
         return voice.phrases(f"lead.{kind}", name=name)
-    if turn.concern == "choice" and checker.allows(line.text):
-        choice = line.text.strip(" .!")
-        if not (FUNCTION_WORDS - {"a", "an", "the", "and", "of", "in", "by"}) & set(words(choice)):
-            return voice.phrases("lead.choice", name=name, detail=mid_sentence(choice))
+    if turn.concern == "choice" and (choice := choice_in(line.text)) and checker.allows(choice):
+        return voice.phrases("lead.choice", name=name, detail=choice)
     specific = [
         phrase
         for hook in [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)][:2]

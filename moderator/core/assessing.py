@@ -1,6 +1,9 @@
 """Scoring a resident's turn and finding its hooks, with no language model."""
 
+from itertools import pairwise
+
 from companion.core.details import details_in
+from companion.core.emotion import feel
 from companion.core.hearing import Hearing
 from companion.core.spelling import is_readable
 from companion.core.text import words
@@ -25,11 +28,11 @@ def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessm
     """`hearing` is from `companion.core.hearing.listen`; `circle` is as it was before this turn by member `speaker`."""
     said, risk = read(text), hearing.risk
     length = len(words(text))
-    chose = _is_tap_reply(text, circle, speaker)
-    concern = "" if chose else _concern(said, hearing)
+    answer = _plain_answer(text, said, circle, speaker)
+    concern, chose = answer or _concern(said, hearing), bool(answer)
     threshold = _BEWILDERED if hearing.emotion is Emotion.CONFUSED else _DISTRESSED
     distress = risk.tier.alerts or concern in ("grief", "homesick", "agitated")
-    distress = distress or (hearing.distress >= threshold and not chose)
+    distress = distress or (hearing.distress >= threshold and not chose and concern != "dislike")
     screened = Assessment(Engagement(has_distress=distress), (), risk.tier, bool(risk.safeguarding))
     hooks: tuple[Hook, ...] = ()
     if not screened.private and concern not in ("hard_times", "lost", "staff_question", "goodbye"):
@@ -38,18 +41,23 @@ def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessm
     confusion = hearing.emotion is Emotion.CONFUSED or concern == "lost" or unsure or _has("confusion", said)
     clarity = 0.8 if chose else _clarity(text, said, bool(hooks))
     engagement = Engagement(_warmth(said, hooks, length), clarity, length, confusion and not chose, distress)
-    return Assessment(engagement, hooks, risk.tier, screened.restricted, "choice" if chose else concern)
+    return Assessment(engagement, hooks, risk.tier, screened.restricted, concern)
 
 
 def _has(sign: str, said: Utterance) -> bool:
     return bool(_SIGNS[sign].search(said.plain))
 
 
-def _is_tap_reply(text: str, circle: Circle, speaker: str) -> bool:
+def _plain_answer(text: str, said: Utterance, circle: Circle, speaker: str) -> str:
+    """What a few words mean, given the question that they answer."""
     asked = (line.move for line in reversed(circle.lines) if line.move and line.move.addressee in (speaker, ""))
     move = next(asked, None)
+    if not move or not move.tap_replies:
+        return ""
+    if move.topic and (sign := next((sign for sign in ("agreed", "declined", "quiet") if _has(sign, said)), "")):
+        return sign
     chosen = words(text)
-    return bool(move and chosen not in (["yes"], ["no"]) and chosen in map(words, move.tap_replies))
+    return "choice" if chosen not in (["yes"], ["no"]) and chosen in map(words, move.tap_replies) else ""
 
 
 def _concern(said: Utterance, hearing: Hearing) -> str:
@@ -59,6 +67,8 @@ def _concern(said: Utterance, hearing: Hearing) -> str:
         return "grief"
     if _has("passing", said):
         return "pass"
+    if _has("distaste", said) and not feel(said).distress:
+        return "dislike"
     reading = hearing.reading
     concern = _CONCERNS.get(reading.subtype, "")
     # Heard without the question that it answers, a remark can look like a request or a goodbye.
@@ -75,7 +85,7 @@ def _clarity(text: str, said: Utterance, has_detail: bool) -> float:
     if not spoken or not is_readable(text):
         return 0.1
     stumbles = len(_SIGNS["hesitation"].findall(said.plain)) + text.count("...") + text.count("…")
-    stumbles += sum(one == other for one, other in zip(spoken, spoken[1:], strict=False))
+    stumbles += sum(one == other for one, other in pairwise(spoken))
     fullness = 0.9 if len(spoken) >= SHORT_WORDS else 0.6 if has_detail or len(spoken) > 2 else 0.35
     return round(max(0.1, fullness - 1.5 * stumbles / len(spoken)), 2)
 

@@ -15,7 +15,7 @@ from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
 
 _DEPTHS = {Level.LOW: Depth.CONCRETE, Level.MEDIUM: Depth.GROUNDED, Level.HIGH: Depth.REFLECTIVE}
 # AI lines between two returns to an earlier moment, and between two lines by companions.
-_HOOK_GAP, _COMPANION_GAP = 3, 3
+_HOOK_GAP, _COMPANION_GAP = 4, 4
 
 
 def depth_for(circle: Circle, key: str) -> Depth:
@@ -29,8 +29,8 @@ def depth_for(circle: Circle, key: str) -> Depth:
 def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bool) -> Plan:
     queue = [member.key for member in willing(circle)]
     turn = last.assessment if last and last.is_turn else None
-    if not queue:
-        return Plan(Strategy.AFFIRM if turn else Strategy.INVITE, "Everyone has chosen to listen.", after=last)
+    if not queue or (turn and turn.concern == "quiet" and len(queue) == 1):
+        return Plan(Strategy.AFFIRM if turn else Strategy.INVITE, "Nobody wants a question just now.", after=last)
     if last and turn and last.speaker in queue and (plan := _stay(circle, last, turn, queue, checker, companions)):
         return plan
     to = next((key for key in queue if not last or key != last.speaker), queue[0])
@@ -42,10 +42,12 @@ def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bo
     fresh = [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)] if turn else []
     if last and last.speaker != to and fresh and not _lately(circle, Strategy.BRIDGE, 1):
         linked = next((hook for hook in earlier if _related(hook, fresh[0])), None)
-        if linked or (not earlier and fresh[0].topic and fresh[0].sort != hooks.MENTION):
+        general = fresh[0].topic and not fresh[0].topic.startswith("the ") and fresh[0].sort != hooks.MENTION
+        if linked or (general and not earlier):
             why = f"{name} is invited through a detail that {circle.name_of(last.speaker)} shared."
             return Plan(Strategy.BRIDGE, why, to, last, depth, linked)
-    if earlier and not _lately(circle, Strategy.MEMORY_HOOK, _HOOK_GAP):
+    flowing = last and last.speaker == to and fresh and turn and turn.engagement.level is Level.HIGH
+    if earlier and not flowing and not _lately(circle, Strategy.MEMORY_HOOK, _HOOK_GAP):
         return Plan(
             Strategy.MEMORY_HOOK, f"{name} is invited back to something they shared.", to, last, depth, earlier[0]
         )
@@ -62,8 +64,12 @@ def _stay(
 ) -> Plan | None:
     """A second question for the same person, if they need an easier one or have more to tell."""
     name, engagement, alone = circle.name_of(last.speaker), turn.engagement, len(queue) == 1
-    if turn.concern == "pass":
+    if turn.concern in ("pass", "quiet"):
         return None
+    if turn.concern == "agreed":
+        return Plan(
+            Strategy.SIMPLIFY, f"{name} said yes, so the subject is taken up.", last.speaker, last, Depth.CONCRETE
+        )
     called = next((one for one in circle.companions if words(one.name)[:1] == words(last.text)[:1]), None)
     if called and companions and not turn.hooks:
         return Plan(Strategy.COMPANION, f"{name} spoke to {called.name}.", last.speaker, last, speaker=called.key)
@@ -73,9 +79,10 @@ def _stay(
     lead = taken[last.speaker] - min(taken[key] for key in queue)
     if engagement.level is Level.LOW or (engagement.short and not _vivid(turn)):
         # Someone who has just managed an easy question is not pressed with another.
-        managed = turn.concern == "choice" and lead > 0
+        managed = turn.concern in ("choice", "declined") and lead > 1
         if alone or not (again or managed or (lead > 2 and not engagement.has_confusion)):
-            why = f"{name} {'seems unsure' if engagement.has_confusion else 'said little'}, so the next question is easier."
+            sign = "seems unsure" if engagement.has_confusion else "said little"
+            why = f"{name} {sign}, so the next question is an easy one."
             return Plan(Strategy.SIMPLIFY, why, last.speaker, last, Depth.CONCRETE)
         return None
     told = any(hook.sort != hooks.MENTION and checker.allows(hook.phrase) for hook in turn.hooks)

@@ -7,8 +7,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from companion.core.details import details_in
 from companion.core.generation import Generation, generate
+from companion.core.phrasing import clauses
 from companion.core.ports import Embedder, LanguageModel, Line, Prompt
 from companion.core.text import sentences
 from companion.core.wording import read
@@ -101,11 +101,9 @@ def _merged(text: str, assessment: Assessment, found: dict[str, Any]) -> Assessm
 
 def _hook(kind: HookType, span: str, thing: object, text: str) -> Hook:
     """The model may vouch for a noun that Clara's lists lack, if it was plainly stated."""
-    if isinstance(thing, str) and re.fullmatch(r"[a-z]{3,20}(?: [a-z]{3,20})?", thing) and thing in span:
-        # The same sentence about a known noun shows whether it was denied, asked or grim.
-        if any("kettle" in detail.phrase for detail in details_in(text.replace(thing, "kettles"))):
-            return Hook(kind, span, f"the {thing}", sort="thing")
-    return Hook(kind, span)
+    named = isinstance(thing, str) and re.fullmatch(r"[a-z]{3,20}(?: [a-z]{3,20})?", thing) and thing in span
+    stated = named and any(f" {thing} " in plain(clause.span) for clause in clauses(text))
+    return Hook(kind, span, f"the {thing}", sort="thing") if stated else Hook(kind, span)
 
 
 def _score(value: object) -> float:

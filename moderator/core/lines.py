@@ -11,11 +11,11 @@ from moderator.core.moves import Move
 from moderator.core.plans import Plan
 from moderator.core.prompts import Ask, asks
 from moderator.core.state import Circle
-from moderator.core.vocabulary import Strategy
+from moderator.core.vocabulary import Role, Strategy
 from moderator.core.voice import PHRASES, Voice, mid_sentence
 
 Draft = tuple[Move, tuple[str, ...]]
-_QUESTIONS_TRIED = 8
+_QUESTIONS_TRIED = 3
 
 
 def worded(move: Move, plan: Plan, circle: Circle, checker: Checker) -> Move:
@@ -45,17 +45,43 @@ def _drafts(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iterator[
 
 def _invitations(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iterator[Draft]:
     openings = leads(plan, voice, checker)
-    tried = list(islice(asks(plan, voice, checker), _QUESTIONS_TRIED))
+    sound = (ask for ask in asks(plan, voice, checker) if not checker.fault(_alone(ask), plan.strategy, ask.facts))
+    tried = list(islice(sound, _QUESTIONS_TRIED))
     # A lead is given up only when no question will go with it, and never for someone who is upset.
     for group in (openings[:-1], openings[-1:] if plan.strategy is not Strategy.COMFORT_PIVOT else ()):
         for ask in tried:
             for lead in group:
-                text = " ".join(filter(None, (lead, ask.remark, _put(ask, plan, voice, lead))))
+                text = " ".join(
+                    filter(None, (_sparing(lead, ask, plan, voice), ask.remark, _put(ask, plan, voice, lead)))
+                )
                 used = ((plan.to, ask.hook.phrase),) if ask.hook else ()
                 draft = replace(move, text=text, question=ask.question, tap_replies=ask.taps, hooks_used=used)
-                yield replace(draft, comfort_topic=ask.comfort_topic), (*ask.facts, voice.circle.theme.introduction)
+                yield (
+                    replace(draft, comfort_topic=ask.comfort_topic, topic=ask.topic),
+                    (*ask.facts, *_known(plan, voice)),
+                )
     for lead in openings:
         yield replace(move, text=f"{lead} {voice.phrases('lead.listening')[0]}".strip()), ()
+
+
+def _alone(ask: Ask) -> str:
+    return " ".join(filter(None, (ask.remark, ask.preface, ask.question)))
+
+
+def _known(plan: Plan, voice: Voice) -> tuple[str, ...]:
+    return (voice.circle.theme.introduction,) if plan.strategy is Strategy.OPENING else ()
+
+
+def _sparing(lead: str, ask: Ask, plan: Plan, voice: Voice) -> str:
+    """Without their name if it is about to be said, or has just been said to a person on their own."""
+    name = voice.name(plan.to)
+    before = [line.text for line in voice.circle.lines if line.role is not Role.RESIDENT][-1:]
+    just_said = (
+        len(voice.circle.present) == 1 and plan.strategy is not Strategy.COMFORT_PIVOT and name in "".join(before)
+    )
+    if ask.preface or just_said:
+        return lead.replace(f", {name}.", ".").replace(f", {name},", ",")
+    return lead
 
 
 def _put(ask: Ask, plan: Plan, voice: Voice, lead: str) -> str:

@@ -49,6 +49,8 @@ class Move:
     hooks_used: tuple[tuple[str, str], ...] = ()
     # The comfort topic offered to the addressee, so that staff can say whether it helped.
     comfort_topic: str = ""
+    # What the question is about, so that a "yes" can be followed up.
+    topic: str = ""
 
     @property
     def waits(self) -> bool:

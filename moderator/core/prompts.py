@@ -12,7 +12,7 @@ from moderator.core.state import Member
 from moderator.core.themes import any_theme, split_prompt, starter_themes
 from moderator.core.turns import Hook
 from moderator.core.vocabulary import Depth, Strategy
-from moderator.core.voice import PHRASES, Voice
+from moderator.core.voice import PHRASES, Voice, choice_in
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Ask:
     comfort_topic: str = ""
     # What staff wrote that it relies on.
     facts: tuple[str, ...] = ()
+    topic: str = ""
 
 
 def asks(plan: Plan, voice: Voice, checker: Checker) -> Iterator[Ask]:
@@ -51,18 +52,22 @@ def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
     if plan.hook:
         path = "preface.bridge" if strategy is Strategy.BRIDGE else "preface.hook"
         for preface in voice.phrases(path, name=name, detail=plan.hook.phrase, other=other)[:2]:
-            yield from (replace(ask, preface=preface, hook=plan.hook) for ask in _about(plan.hook, plan.depth, voice))
-    if strategy is Strategy.BRIDGE and fresh[0].topic:
+            yield from (
+                replace(ask, preface=preface, hook=plan.hook, topic=plan.hook.phrase)
+                for ask in _about(plan.hook, plan.depth, voice)
+            )
+    if strategy is Strategy.BRIDGE and not plan.hook:
         kind = "activity" if fresh[0].topic.endswith("ing") and fresh[0].sort in ("activity", "story") else "thing"
         for preface in voice.phrases("preface.topic", name=name, other=other, topic=fresh[0].topic)[:2]:
             for prompt in voice.phrases(f"ask.share_{kind}", topic=fresh[0].topic):
-                yield Ask(*split_prompt(prompt), preface=preface)
+                yield Ask(*split_prompt(prompt), preface=preface, topic=fresh[0].topic)
     if strategy is Strategy.COMPANION:
         for remark in (*voice.shuffled(voice.circle.theme.remarks), *_tastes(plan, voice)):
             *opinion, question = sentences(remark)
             yield Ask(question, remark=" ".join(opinion), facts=(remark,))
     if strategy is Strategy.SYNTHESIS:
         yield from (Ask(*split_prompt(prompt)) for prompt in voice.phrases("ask.last"))
+    yield from _after_answer(plan, voice)
     moves = [line.move for line in voice.circle.lines if line.move]
     own = plan.after and plan.after.speaker == member.key and fresh and fresh[0].sort != hooks.MENTION
     # Two follow-ups running would be an interview.
@@ -73,11 +78,29 @@ def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
     yield from _themed(plan.depth, voice)
 
 
+def _after_answer(plan: Plan, voice: Voice) -> Iterator[Ask]:
+    """A choice or a "yes" is taken up, so that a person of few words is not handed one either-or after another."""
+    if not (plan.after and plan.after.assessment):
+        return
+    concern, speaker = plan.after.assessment.concern, plan.after.speaker
+    asked = [line.move for line in voice.circle.lines if line.move and line.move.addressee == speaker]
+    if concern == "agreed" and speaker == plan.to:
+        topic, path = asked[-1].topic, "ask.agreed"
+    elif concern == "choice" and (topic := choice_in(plan.after.text)):
+        path = "ask.chosen" if speaker == plan.to else "ask.too" if plan.depth is Depth.CONCRETE else ""
+    else:
+        return
+    for prompt in voice.phrases(path, topic=topic) if path else ():
+        yield Ask(*split_prompt(prompt), facts=(topic,), topic=topic)
+
+
 def _about(hook: Hook, depth: Depth, voice: Voice) -> Iterator[Ask]:
+    kin = set(hook.phrase.split()[:2])
+    them = next((word for word, people in PHRASES["pronouns"].items() if kin & set(people.split())), "them")
     paths = [f"follow_{hook.sort}.{depth}", f"follow_{hook.sort}.{Depth.GROUNDED}", f"follow_any.{depth}"]
     for path in paths if depth is not Depth.CONCRETE else paths[-1:]:
         if path.partition(".")[0] in PHRASES:
-            yield from (Ask(*split_prompt(prompt)) for prompt in voice.phrases(path, topic=hook.topic))
+            yield from (Ask(*split_prompt(prompt)) for prompt in voice.phrases(path, topic=hook.topic, them=them))
 
 
 def _is_follow_up(question: str) -> bool:
@@ -106,7 +129,7 @@ def _remembered(member: Member, voice: Voice) -> Iterator[Ask]:
         for phrase in voice.shuffled(phrases):
             preface = voice.phrases("preface.memory", name=voice.name(member.key), detail=phrase)
             for prompt in voice.phrases("follow_any.concrete") if preface else ():
-                yield Ask(*split_prompt(prompt), preface=preface[0], facts=(phrase,))
+                yield Ask(*split_prompt(prompt), preface=preface[0], facts=(phrase,), topic=phrase)
 
 
 def _comforts(member: Member, voice: Voice, kind: str) -> Iterator[Ask]:
@@ -119,7 +142,7 @@ def _comforts(member: Member, voice: Voice, kind: str) -> Iterator[Ask]:
     for topics in (member.comfort_topics, enjoyed, PHRASES["comfort"]["anyone"]):
         for topic in sorted(topics, key=used.count):
             for prompt in voice.phrases(f"comfort.{kind}", topic=(phrase := as_phrase(topic))):
-                yield Ask(*split_prompt(prompt), comfort_topic=topic, facts=(phrase,))
+                yield Ask(*split_prompt(prompt), comfort_topic=topic, facts=(phrase,), topic=phrase)
 
 
 def _themed(depth: Depth, voice: Voice) -> Iterator[Ask]:

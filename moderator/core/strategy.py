@@ -16,6 +16,7 @@ _UNASKED = Request()
 # After an emergency, this many of the person's turns get no ordinary question.
 _STILL_URGENT = 3
 _FEWEST_TRIES = 4
+_RECENT = 3
 
 
 def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | None = None) -> Move:
@@ -24,16 +25,18 @@ def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | Non
     unanswered = _since_moderator(circle)
     plan = _safety(circle, unanswered) or _requested(circle, request, unanswered) or _comfort(circle, unanswered)
     if not plan:
-        seconds, invited = seconds_left(circle, hold_floor=not dominant(circle))
-        if seconds and not request.speak:
+        last = _to_answer(circle, unanswered)
+        rebalancing = _rebalancing(circle, last)
+        seconds, invited = seconds_left(circle)
+        # A confused person is not kept waiting, and a long run is not given room to grow.
+        if seconds and not (request.speak or _confused(last) or (last and rebalancing and not invited)):
             why = f"Waiting for {circle.name_of(invited) or 'anyone who wants to speak'}."
             reasoning = _reasoning(circle, Plan(Strategy.WAIT, why))
             return Move(Role.RESIDENT, Strategy.WAIT, phase_of(circle), reasoning, "", invited, wait_seconds=seconds)
-        last = unanswered[-1] if unanswered else None
         plan = (
             (None if request.speak else _ending(circle) or _companion_asked(circle))
             or _opening(circle)
-            or _rebalancing(circle, last)
+            or rebalancing
             or carry_on(circle, last, checker, companions=not request.speak)
         )
     phase = Phase.CLOSING if plan.strategy is Strategy.CLOSING else phase_of(circle)
@@ -58,6 +61,24 @@ def _since_moderator(circle: Circle) -> list[Line]:
         elif line.move or line.role is Role.MODERATOR:
             lines = []
     return lines
+
+
+def _current(unanswered: list[Line]) -> list[Line]:
+    """Each recent speaker's latest words, the newest first."""
+    latest = {line.speaker: line for line in unanswered[-_RECENT:]}
+    return [line for line in reversed(unanswered[-_RECENT:]) if latest[line.speaker] is line]
+
+
+def _confused(line: Line | None) -> bool:
+    return bool(line and line.assessment and line.assessment.engagement.has_confusion)
+
+
+def _to_answer(circle: Circle, unanswered: list[Line]) -> Line | None:
+    """When several have spoken: someone who is lost, then the person who was asked, then the latest."""
+    asked = next((line.move.addressee for line in reversed(circle.lines) if line.move), "")
+    if not asked:
+        return unanswered[-1] if unanswered else None
+    return min(_current(unanswered), key=lambda line: (not _confused(line), line.speaker != asked), default=None)
 
 
 def _safety(circle: Circle, unanswered: list[Line]) -> Plan | None:
@@ -87,7 +108,7 @@ def _requested(circle: Circle, request: Request, unanswered: list[Line]) -> Plan
 
 
 def _comfort(circle: Circle, unanswered: list[Line]) -> Plan | None:
-    for line in reversed(unanswered):
+    for line in _current(unanswered):
         member = circle.member(line.speaker)
         if member and member.present and line.assessment and line.assessment.engagement.has_distress:
             why = f"{member.name} seems upset, so the feeling is acknowledged before a comfort topic is offered."
@@ -129,7 +150,7 @@ def _rebalancing(circle: Circle, last: Line | None) -> Plan | None:
     # It is said once, straight after their turn, and not to someone who is only asking what was meant.
     if not latest or latest.role is Role.MODERATOR or not holder or not (to := _quieter(circle, holder)):
         return None
-    if (to == latest.speaker and last) or (last and last.assessment and last.assessment.engagement.has_confusion):
+    if (to == latest.speaker and last) or (_confused(last)):
         return None
     why = f"{circle.name_of(holder)} has had most of the recent turns, so {circle.name_of(to)} is invited."
     return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))

@@ -23,8 +23,8 @@ def phase_of(circle: Circle) -> Phase:
     return Phase.DEEPENING if len(circle.turns) >= _TURNS_TO_DEEPEN * len(circle.present) else Phase.EXPLORATION
 
 
-def seconds_left(circle: Circle, hold_floor: bool) -> tuple[float, str]:
-    """How much longer to wait, and for whom. `hold_floor` keeps an invitation open though someone else has spoken."""
+def seconds_left(circle: Circle) -> tuple[float, str]:
+    """How much longer to wait, and for whom. An invitation stays open though someone else has spoken."""
     if not circle.lines or not circle.present:
         return 0.0, ""
     last = circle.lines[-1]
@@ -39,7 +39,7 @@ def seconds_left(circle: Circle, hold_floor: bool) -> tuple[float, str]:
         # A companion that was asked, or a member who has left, needs no time to think.
         answerable = member.present if member else not invited
         return _left(circle, last, reading + _TO_ANSWER * answerable), invited
-    if hold_floor and member and member.present and all(line.speaker != invited for line in circle.lines[index:]):
+    if member and member.present and all(line.speaker != invited for line in circle.lines[index:]):
         return _left(circle, asking, reading + _TO_ANSWER), invited
     if len(circle.present) == 1 or last.passed:
         return 0.0, ""

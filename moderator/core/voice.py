@@ -6,12 +6,14 @@ from collections.abc import Iterable
 
 from companion.core.lexicon import lexicon
 from companion.core.text import words
+from companion.core.wording import FUNCTION_WORDS
 from moderator.core.checking import spoken_name
 from moderator.core.language import read_toml
 from moderator.core.state import Circle
 from moderator.core.vocabulary import Role
 
 PHRASES = read_toml("phrases.toml")
+_JOINING = {"a", "an", "the", "and", "of"}
 _SLOT = re.compile(r"\{\w+\}")
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.?] ))[a-z]")
 
@@ -58,6 +60,12 @@ def mid_sentence(text: str) -> str:
     first = "".join(words(text)[:1]).partition("'")[0]
     named = first == "i" or first not in lexicon().words or first.endswith("day") or first == "christmas"
     return text if named else text[0].lower() + text[1:]
+
+
+def choice_in(tapped: str) -> str:
+    """A tap reply as a noun phrase, or nothing if it is more like a sentence."""
+    choice = tapped.strip(" .!")
+    return "" if (FUNCTION_WORDS - _JOINING) & set(words(choice)) else mid_sentence(choice)
 
 
 def listed(items: list[str]) -> str:
