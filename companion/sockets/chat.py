@@ -54,12 +54,7 @@ class ChatSocket(ResidentSocket):
             if not await in_database(self.paired_device):
                 await self.end()
                 return
-            heard = await talking.hear(
-                resident_id=self.resident_id,
-                text=message.text,
-                message_id=message.id,
-                pressed_help=message.pressed_help,
-            )
+            heard = await self.hear(message)
         except talking.Declined as declined:
             await self.send_frame({"type": "error", "id": message.id, "message": str(declined)})
             return
@@ -70,9 +65,14 @@ class ChatSocket(ResidentSocket):
             return
         await self.send_frame({"type": "received", "id": message.id})
         if message.id not in self.composing:
-            await self._schedule_reply(heard, arrived)
+            await self.respond(heard, arrived)
 
-    async def _schedule_reply(self, heard: talking.Heard, arrived: float) -> None:
+    async def hear(self, message: Message) -> talking.Heard:
+        return await talking.hear(
+            resident_id=self.resident_id, text=message.text, message_id=message.id, pressed_help=message.pressed_help
+        )
+
+    async def respond(self, heard: talking.Heard, arrived: float) -> None:
         if heard.hearing.risk.tier.alerts:
             # What was being written took no account of this, and may now be false comfort.
             for task in self.composing.values():

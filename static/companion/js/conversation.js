@@ -1,7 +1,6 @@
 // What is shown as the talk goes on: the resident's lines, Clara's paced replies, and the thinking sign.
 
 import { Pacer } from "./pacing.js";
-import { Reading } from "./reading.js";
 import { Transcript, messageKey, replyKey } from "./transcript.js";
 
 // Longer than the server may take over a reply. The sign must not promise one for ever.
@@ -9,7 +8,7 @@ const THINK_AT_MOST_MS = 20000;
 
 export class Conversation {
   #transcript = new Transcript(document.getElementById("transcript"));
-  #reading = new Reading(document.getElementById("scroller"), document.getElementById("more"));
+  #reading;
   #thinking = document.getElementById("thinking");
   #pacer = new Pacer({
     show: (reply, text, first) => this.#showChunk(reply, text, first),
@@ -20,7 +19,8 @@ export class Conversation {
   #onChange;
 
   /** onChange({thinking, suggestions?}) is told when the resident's ways to answer should change. */
-  constructor(onChange) {
+  constructor(reading, onChange) {
+    this.#reading = reading;
     this.#onChange = onChange;
   }
 
