@@ -26,7 +26,7 @@ def rows(floor: int) -> list[list[str]]:
 
 def measure(label: str, roster: Path) -> None:
     database = sqlite3.connect(roster.with_name("clara.sqlite3"), timeout=60, isolation_level=None)
-    began, longest = time.monotonic(), 0.0
+    began, longest, spent = time.monotonic(), 0.0, _processor_time()
     with subprocess.Popen([CLARA, "import_residents", roster], stdout=subprocess.DEVNULL) as command:
         while command.poll() is None:
             asked = time.monotonic()
@@ -35,7 +35,15 @@ def measure(label: str, roster: Path) -> None:
             time.sleep(0.02)
     if command.returncode:
         sys.exit(f"{label}: the import failed")
-    print(f"{label}: {time.monotonic() - began:.1f} s; another writer waited at most {longest:.2f} s")
+    print(
+        f"{label}: {time.monotonic() - began:.1f} s, {_processor_time() - spent:.1f} s of processor time; "
+        f"another writer waited at most {longest:.2f} s"
+    )
+
+
+def _processor_time() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def main() -> None:

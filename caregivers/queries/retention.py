@@ -23,7 +23,7 @@ def expired(days: int, now: datetime) -> dict[str, QuerySet[Any]]:
         .exclude(reply_to__in=evidence)
         .exclude(pk__in=Check.objects.values("turn"))
     )
-    staying = Turn.objects.filter(conversation=OuterRef("pk")).exclude(pk__in=turns.values("pk"))
+    staying = Turn.objects.filter(~Exists(turns.filter(pk=OuterRef("pk"))), conversation=OuterRef("pk"))
     conversations = Conversation.objects.filter(~Exists(staying), started_at__lt=cutoff, resident__legal_hold=False)
     return {
         "resolved alerts": alerts.order_by(),
