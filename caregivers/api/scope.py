@@ -4,7 +4,8 @@ from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import exceptions, serializers
 from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
@@ -23,6 +24,7 @@ class Conflict(exceptions.APIException):
     status_code = 409
 
 
+@extend_schema_field(OpenApiTypes.STR)
 class RecordIdField(serializers.SlugRelatedField):
     """A resident whom the caller may see. Any other reads as unknown."""
 
@@ -64,7 +66,7 @@ class ScopedViewSet(ReadOnlyModelViewSet):
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         row = self.get_object()
-        self._audit_read("record", row if isinstance(row, Resident) else row.resident)
+        self._audit_read("record", row if isinstance(row, Resident) else getattr(row, "resident", None))
         return Response(self.get_serializer(row).data)
 
     def handle_exception(self, exc: Exception) -> Response:

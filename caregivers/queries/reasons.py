@@ -37,6 +37,8 @@ _SOURCES = {
     "script": "The words are a fixed safety script. No language model was used.",
     "bank": "The words come from the bank of prepared replies.",
     "model": "A language model wrote the words, and they passed Clara's checks.",
+}
+_KNOWLEDGE = {
     "answer": "The words come from an answer that staff approved.",
     "memory": "The words come from a memory that staff approved.",
 }
@@ -53,7 +55,7 @@ def reasons_for(reply: Turn) -> list[str]:
         _repeats(reply.repeats),
         f"The aim was: {_spaced(trace['strategy'])}." if trace.get("strategy") else "",
         *(_rejection(rejected) for rejected in trace.get("rejected") or ()),
-        _SOURCES.get(reply.source, ""),
+        _source(reply),
     ]
     return [line for line in lines if line] or ["No reasons were recorded for this reply."]
 
@@ -91,6 +93,13 @@ def _rejection(rejected: dict[str, str]) -> str:
     if rejected.get("text"):
         return f"A draft was held back, and never shown to them: “{rejected['text']}” Reason: {rejected['reason']}."
     return f"One try came to nothing: {rejected['reason']}."
+
+
+def _source(reply: Turn) -> str:
+    known = reply.trace.get("knowledge") or {}
+    if known and reply.source != "model":
+        return _KNOWLEDGE.get(known["kind"], "The words come from what staff approved for this resident.")
+    return _SOURCES.get(reply.source, "")
 
 
 def _spaced(name: str) -> str:

@@ -23,7 +23,8 @@ FLAGS_A_PAGE = 30
 @for_care_staff
 @require_http_methods(["GET", "POST"])
 def flag(request: StaffRequest, pk: int) -> HttpResponse:
-    turn = get_object_or_404(access.turns_for(request.user).exclude(speaker=Turn.Speaker.RESIDENT), pk=pk)
+    people = [Turn.Speaker.RESIDENT, Turn.Speaker.GUEST]
+    turn = get_object_or_404(access.turns_for(request.user).exclude(speaker__in=people), pk=pk)
     form = FlagForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         flag_reply(turn=turn, actor=request.user, **form.cleaned_data)

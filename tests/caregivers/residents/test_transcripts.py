@@ -28,6 +28,12 @@ def test_other_speakers_are_not_called_clara_or_the_resident(client, carer, resi
     assert "Moderator, " in page
 
 
+def test_a_flagged_answer_points_to_the_residents_answers(client, nurse, resident):
+    reply = exchange(resident, source="bank", entry_key="answer:1", trace={"knowledge": {"kind": "answer", "id": 1}})
+    flag = Flag.objects.create(turn=reply, reason="untrue")
+    assert reverse("answers", args=[resident.pk]) in client.get(reverse("review_flag", args=[flag.pk])).text
+
+
 def test_a_disclosure_is_in_no_list_search_transcript_or_flag(client, nurse, resident):
     lead = StaffFactory(role=Role.SAFEGUARDING_LEAD)
     reply = exchange(resident, "He hit me", restricted=True)
@@ -65,6 +71,7 @@ def test_a_flag_goes_to_a_senior_who_is_pointed_to_the_entry(client, carer, resi
         ({"trace": {"risk": {"tier": "immediate", "category": "help", "layer": "button"}}}, "the Help button"),
         ({"trace": {"rejected": [{"text": "Take two", "reason": "gives medical advice"}]}}, "gives medical advice"),
         ({"intent": "reassurance", "subtype": "lost_object"}, "needing reassurance (lost object)"),
+        ({"source": "bank", "trace": {"knowledge": {"kind": "answer"}}}, "an answer that staff approved"),
         ({"repeats": 2}, "much the same twice"),
     ],
 )
