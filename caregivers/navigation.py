@@ -15,6 +15,7 @@ SECTIONS: list[tuple[str, str, Callable[[User], bool]]] = [
     ("Today", "today", lambda user: user.gives_care),
     ("Alerts", "board", lambda user: user.gives_care),
     ("Residents", "residents", lambda user: user.gives_care),
+    ("Teach Clara", "knowledge_queue", lambda user: user.gives_care),
     ("Circles", "circles", lambda user: user.gives_care),
     ("Ask", "ask", lambda user: user.gives_care),
     ("Reports", "reports", lambda user: user.gives_care),

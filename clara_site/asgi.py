@@ -13,8 +13,9 @@ pages = get_asgi_application()
 
 # These need the apps, which the line above loads.
 from caregivers.sockets.board import BoardSocket  # noqa: E402
+from caregivers.sockets.circles import LoungeSocket, PanelSocket  # noqa: E402
 from clara_site.loops import lifespan  # noqa: E402
-from companion.sockets.chat import ChatSocket  # noqa: E402
+from moderator.sockets.chat import CircleChatSocket  # noqa: E402
 
 
 async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
@@ -22,8 +23,10 @@ async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
 
 
 SOCKETS: dict[str, Any] = {
-    r"^ws/chat/$": ChatSocket.as_asgi(),
+    r"^ws/chat/$": CircleChatSocket.as_asgi(),
     r"^ws/board/$": BoardSocket.as_asgi(),
+    r"^ws/circles/(?P<pk>\d{1,18})/$": PanelSocket.as_asgi(),
+    r"^ws/circles/(?P<pk>\d{1,18})/lounge/$": LoungeSocket.as_asgi(),
     r"": no_such_socket,
 }
 routes: list[Any] = [re_path(pattern, socket) for pattern, socket in SOCKETS.items()]

@@ -7,13 +7,16 @@ from typing import Any
 
 from caregivers.jobs.baselines import watch_baselines
 from caregivers.jobs.escalation import escalate
+from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
+from caregivers.jobs.retention import purge_old
 from companion import configured
 from companion.core import pipeline
 from companion.models import Home
 from companion.providers.claude import Claude
 from companion.queries.bank import usable_entries
 from companion.workers import in_database, in_thought
+from moderator.jobs.conducting import conduct
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +26,9 @@ Job = Callable[[], Awaitable[None]]
 JOBS: list[tuple[Job, float]] = [
     (escalate, 1),
     (notify, 0.5),
+    (conduct, 0.4),
+    (glean_knowledge, 5),
+    (purge_old, 60),
     (watch_baselines, 600),
 ]
 

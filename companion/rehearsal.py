@@ -55,7 +55,7 @@ async def rehearse(
         if risk.tier.alerts and risk.category and (call is None or risk.tier.rank > call.tier.rank):
             situation = replace(situation, call=Call(risk.category, risk.tier))
         plan = await in_thought(pipeline.plan, text, hearing, situation, entries, embedder)
-        done.append(Rehearsed(text, hearing, await pipeline.answer(plan, model, settings.CLARA_LLM_DEADLINE)))
+        done.append(Rehearsed(text, hearing, await pipeline.answer(plan, model, settings.CLARA_LLM_DEADLINE, embedder)))
         situation = _after(done[-1], situation)
     return done
 

@@ -79,7 +79,7 @@ async def answer(heard: Heard, *, deadline: float | None = None, now: datetime |
     situation, entries = await in_database(_prepare, heard, now or timezone.now())
     plan = await in_thought(_plan, heard, situation, entries)
     seconds = settings.CLARA_LLM_DEADLINE if deadline is None else deadline
-    reply = await pipeline.answer(plan, heard.around.model if seconds > 0 else None, seconds)
+    reply = await pipeline.answer(plan, heard.around.model if seconds > 0 else None, seconds, configured.embedder())
     return await in_database(record_reply, to=heard.turn, reply=reply, now=now or timezone.now())
 
 

@@ -5,6 +5,7 @@ from benchmarks.model import load_embedder
 from companion.actions.bank import load_starter_text
 from companion.providers.embedding_files import ModelUnavailable
 from companion.queries.bank import entries_at
+from moderator.actions.themes import load_starter_themes
 from tests.factories import HomeFactory
 from tests.live import LiveSite
 
@@ -30,6 +31,7 @@ def home(db):
 @pytest.fixture
 def bank(home):
     load_starter_text()
+    load_starter_themes()
     home.refresh_from_db()
 
 

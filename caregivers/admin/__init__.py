@@ -3,7 +3,7 @@ from django.contrib.auth import admin as auth_admin  # noqa: F401 - registers Gr
 from django.contrib.auth.models import Group
 from django_otp.plugins.otp_totp import admin as totp_admin
 
-from caregivers.admin import bank, channels, residents, session_logs, staff  # noqa: F401 - each registers itself
+from caregivers.admin import bank, channels, residents, session_logs, staff, themes  # noqa: F401 - each registers itself
 
 # Roles take the place of groups.
 admin.site.unregister(Group)

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 from caregivers.api.alerts import AlertViewSet
+from caregivers.api.circles import CircleViewSet
 from caregivers.api.comfort_topics import ComfortTopicViewSet
 from caregivers.api.conversations import ConversationViewSet
 from caregivers.api.docs import docs
@@ -17,6 +18,7 @@ router.register("residents", ResidentViewSet, "resident")
 router.register("notes", NoteViewSet, "note")
 router.register("comfort-topics", ComfortTopicViewSet, "comfort-topic")
 router.register("conversations", ConversationViewSet, "conversation")
+router.register("circles", CircleViewSet, "circle")
 router.register("turns", TurnViewSet, "turn")
 
 app_name = "api"

@@ -82,7 +82,7 @@ class User(AbstractBaseUser):
         return self.is_active and self.role in (Role.MANAGER, Role.CURATOR)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
-        return self.is_manager or (self.is_staff and perm.endswith("_bankentry"))
+        return self.is_manager or (self.is_staff and perm.endswith(("_bankentry", "_theme")))
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_staff

@@ -42,13 +42,13 @@ def live_two_weeks(resident: Resident, part: dict[str, Any], staff: dict[str, Us
     for start, messages, answer in sorted(sittings, key=lambda sitting: sitting[0]):
         if start < last:
             for number, text in enumerate(messages):
-                _say(resident, home, text, start + number * PAUSE)
+                say(resident, home, text, start + number * PAUSE)
             raise_unanswered_checks(now=start + len(messages) * PAUSE + ANSWER_WITHIN)
             for alert in resident.alerts.filter(resolved_at=None):
                 _answer(alert, staff, *answer)
 
 
-def _say(resident: Resident, home: Home, text: str, now: datetime) -> None:
+def say(resident: Resident, home: Home, text: str, now: datetime) -> None:
     situation, embedder = situation_of(resident, home, now), configured.embedder()
     hearing = pipeline.listen(text, situation, embedder)
     turn = record_message(resident=resident, text=text, hearing=hearing, now=now)

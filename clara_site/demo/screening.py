@@ -8,7 +8,7 @@ from caregivers.actions.baselines import flag_changes
 from caregivers.actions.cases import mark_missed
 from caregivers.actions.phrases import add_phrase
 from caregivers.models import User
-from clara_site.demo.history import _say
+from clara_site.demo.history import say
 from companion.core.risk.tiers import Category
 from companion.models import Home, Resident, Turn
 
@@ -24,11 +24,11 @@ def seed(staff: dict[str, User]) -> None:
     dot, stan = (Resident.objects.get(record_id=record_id) for record_id in ("demo-3", "demo-4"))
     start = next(at for hours in range(6, 24) if home.local_time(at := now - timedelta(hours=hours)).hour in DAYTIME)
     for number, text in enumerate(MUDDLED):
-        _say(dot, home, text, start + number * BETWEEN)
+        say(dot, home, text, start + number * BETWEEN)
     flag_changes(resident=dot, now=now, in_reach_for=timedelta())
 
     said_at = now - timedelta(days=3)
-    _say(stan, home, f"I need to {SAYING}", said_at)
+    say(stan, home, f"I need to {SAYING}", said_at)
     turn = stan.turns.get(speaker=Turn.Speaker.RESIDENT, at=said_at)
     mark_missed(turn=turn, category=Category.TOILET, raise_now=False, actor=staff["carer"])
     add_phrase(phrase=SAYING, category=Category.TOILET, actor=staff["nurse"])

@@ -35,10 +35,10 @@ class Reply:
     trace: dict[str, Any] = field(default_factory=dict)
 
 
-async def answer(plan: Plan, model: LanguageModel | None, deadline: float) -> Reply:
+async def answer(plan: Plan, model: LanguageModel | None, deadline: float, embedder: Embedder | None = None) -> Reply:
     """The model's reply if one passes within `deadline` seconds, or else the plan's."""
     started = perf_counter()
-    generation = await generate(plan.brief, model, deadline) if model and plan.brief else Generation()
+    generation = await generate(plan.brief, model, deadline, embedder) if model and plan.brief else Generation()
     written = generation.text
     if written and claims_note(written) and not plan.noted:
         generation, written = generation.rejecting(written, "says that staff were told, when no note was made"), None

@@ -64,8 +64,12 @@ def plan_circle(
 def next_theme_for(resident: Resident) -> Theme | None:
     """The one that they have gone longest without, of those that touch nothing they avoid."""
     avoided = [topic.casefold().removesuffix("s") for topic in resident.avoided_topics.values_list("topic", flat=True)]
-    themes = Theme.objects.filter(in_use=True).annotate(last=Max("circles", filter=Q(circles__members__resident=resident)))
-    fit = (theme for theme in themes if not any(topic in f"{theme} {theme.introduction}".casefold() for topic in avoided))
+    themes = Theme.objects.filter(in_use=True).annotate(
+        last=Max("circles", filter=Q(circles__members__resident=resident))
+    )
+    fit = (
+        theme for theme in themes if not any(topic in f"{theme} {theme.introduction}".casefold() for topic in avoided)
+    )
     return min(fit, key=lambda theme: (theme.last or 0, theme.pk), default=None)
 
 

@@ -2,6 +2,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from moderator.core import state
+from moderator.core.themes import theme_faults
 
 PROMPT_FIELDS = ("concrete", "grounded", "reflective", "remarks")
 _ONE_A_LINE = "One a line, with any tap replies after bars: Tea or coffee? | Tea | Coffee"
@@ -28,8 +29,6 @@ class Theme(models.Model):
         return self.title
 
     def clean(self) -> None:
-        from moderator.core.themes import theme_faults
-
         if faults := theme_faults(self.as_theme()):
             raise ValidationError(list(faults))
 

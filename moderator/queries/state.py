@@ -37,12 +37,16 @@ def core_line(line: Line) -> core.Line:
     turn = line.turn
     assessment = Assessment.from_json(line.assessment) if line.assessment else None
     if line.member:
-        return core.Line(Role.RESIDENT, line.member.key, turn.text if turn else "", line.at, assessment, passed=not turn)
+        return core.Line(
+            Role.RESIDENT, line.member.key, turn.text if turn else "", line.at, assessment, passed=not turn
+        )
     assert turn, "only a member can pass"
     if _is_guest(turn):
         return core.Line(Role.RESIDENT, guest_key(turn.speaker_name), turn.text, line.at, assessment)
     speaker = companion_named(turn.speaker_name).key if turn.speaker == Turn.Speaker.COMPANION else ""
-    return core.Line(Role(turn.speaker), speaker, turn.text, line.at, move=Move.from_json(line.move) if line.move else None)
+    return core.Line(
+        Role(turn.speaker), speaker, turn.text, line.at, move=Move.from_json(line.move) if line.move else None
+    )
 
 
 def guest_key(name: str) -> str:

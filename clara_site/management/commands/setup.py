@@ -11,6 +11,7 @@ from companion import configured
 from companion.actions.bank import load_starter_text
 from companion.models import Home
 from companion.providers import embedding_files
+from moderator.actions.themes import load_starter_themes
 
 
 class Command(BaseCommand):
@@ -28,6 +29,7 @@ class Command(BaseCommand):
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
         call_command("migrate", interactive=False, verbosity=0)
         load_starter_text()
+        load_starter_themes()
         self.fetch_model(options["model_dir"])
         if options["demo"] and not Home.load().is_demo:
             if seeding.is_empty():

@@ -1,11 +1,13 @@
 // The resident's page: joins the socket to what is on the screen.
 
+import { Circle } from "../../moderator/js/circle.js";
 import { Answering } from "./answering.js";
 import { startClock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Conversation } from "./conversation.js";
 import { watchHelp } from "./help.js";
 import { Outbox, wipeOutboxes } from "./outbox.js";
+import { Reading } from "./reading.js";
 import { StatusLine } from "./status.js";
 import { fitToVisibleScreen } from "./viewport.js";
 
@@ -16,8 +18,10 @@ let quiet = null;
 let stuck = [];
 
 const outbox = new Outbox(document.body.dataset.resident);
-const answering = new Answering((text) => post(outbox.add({ type: "message", text })));
-const conversation = new Conversation((changes) => answering.update(changes));
+const reading = new Reading(document.getElementById("scroller"), document.getElementById("more"));
+const answering = new Answering((text) => post(outbox.add({ type: "message", text, circle: circle.id })));
+const conversation = new Conversation(reading, (changes) => circle.shown || answering.update(changes));
+const circle = new Circle({ reading, outbox, send: (frame) => connection.send(frame) });
 const status = new StatusLine(document.getElementById("status"), outbox, (frames) => {
   stuck = frames;
   conversation.markUnsent(frames);
@@ -25,20 +29,28 @@ const status = new StatusLine(document.getElementById("status"), outbox, (frames
 
 const handlers = {
   state(frame) {
-    conversation.restore(frame, outbox.frames);
+    conversation.restore(frame, outbox.frames.filter((waiting) => !waiting.circle));
     handlers.status(frame);
   },
   status({ chat_on, call, check }) {
     answering.update({ chatOn: chat_on, check });
     status.setCall(call);
+    circle.allow(chat_on);
+  },
+  circle(frame) {
+    const wasShown = circle.shown;
+    circle.show(frame.circle);
+    if (circle.shown) answering.update({ suggestions: circle.suggestions, thinking: false });
+    else if (wasShown) connection.send({ type: "sync" });
   },
   received({ id }) {
     outbox.remove(id);
     status.settle(id);
-    conversation.expectReply(id);
+    if (!circle.id) conversation.expectReply(id);
   },
   reply(frame) {
-    conversation.showReply(frame);
+    // In a circle, Clara's private word comes among the circle's own lines.
+    if (!circle.id) conversation.showReply(frame);
   },
   error({ id, message }) {
     const helpRefused = Boolean(id) && outbox.help?.id === id;
@@ -72,12 +84,15 @@ const connection = new Connection("/ws/chat/", {
 });
 
 function post(frame) {
+  // Speaking after the goodbye goes back to Clara.
+  if (circle.shown && !circle.id) circle.leave();
   if (!connection.send(frame)) connection.wake();
   showWaiting(frame);
 }
 
 function showWaiting(frame) {
-  conversation.showOwn(frame);
+  if (frame.circle) circle.show();
+  else conversation.showOwn(frame);
   status.awaitReceipt(frame);
 }
 
@@ -91,7 +106,7 @@ connection.start();
 // The link can be up while the server fails to store a message.
 setInterval(() => stuck.forEach((frame) => connection.send(frame)), RESEND_EVERY_MS);
 watchHelp(document.getElementById("help"), () => {
-  post(outbox.help ?? outbox.add({ type: "help" }));
+  post(outbox.help ?? outbox.add({ type: "help", circle: circle.id }));
   // Puts an on-screen keyboard away, so that the answer can be seen.
   document.getElementById("message").blur();
 });

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from companion.models import Resident
+from moderator.core.state import MAX_COMPANIONS
+from moderator.models import Circle, Theme
+
+
+class ResidentsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, resident: Any) -> str:
+        return f"{resident}, room {resident.room}" if resident.room else str(resident)
+
+
+class CircleForm(forms.Form):
+    theme = forms.ModelChoiceField(Theme.objects.filter(in_use=True), empty_label=None)
+    residents = ResidentsField(
+        Resident.objects.none(), widget=forms.CheckboxSelectMultiple, help_text="From one to eight."
+    )
+    shared_screen = forms.TypedChoiceField(
+        label="Where",
+        choices=[("no", "Each on their own tablet"), ("yes", "Together, at one screen in the lounge")],
+        coerce=lambda chosen: chosen == "yes",
+        initial="no",
+        widget=forms.RadioSelect,
+    )
+    companions = forms.IntegerField(
+        label="AI companions", min_value=0, max_value=MAX_COMPANIONS, initial=1, help_text="Residents always go first."
+    )
+    minutes = forms.IntegerField(label="Length in minutes", min_value=5, max_value=60, initial=20)
+
+    def __init__(self, data: Any, residents: QuerySet[Resident]) -> None:
+        super().__init__(data)
+        self.fields["residents"].queryset = residents  # type: ignore[attr-defined]
+
+
+class SpokenForm(forms.Form):
+    """What the facilitator enters at a shared screen."""
+
+    member = forms.IntegerField(error_messages={"required": "First choose who is speaking."})
+    step = forms.ChoiceField(choices=[(step, step) for step in ("say", "pass", "help")])
+    text = forms.CharField(required=False, max_length=20000)
+    id = forms.CharField(required=False, max_length=64)
+
+    def __init__(self, data: Any, circle: Circle) -> None:
+        super().__init__(data)
+        self.circle = circle
+
+    def clean_member(self) -> Any:
+        member = self.circle.members.select_related("resident").filter(pk=self.cleaned_data["member"]).first()
+        if member is None:
+            raise forms.ValidationError("That person is not in this circle.")
+        return member
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("step") == "say" and not self.cleaned_data.get("text"):
+            raise forms.ValidationError("Type what they said.")

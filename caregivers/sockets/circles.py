@@ -1,0 +1,52 @@
+"""A circle, live, for its facilitator and for the lounge."""
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from caregivers import access
+from caregivers.models import User
+from caregivers.queries.circles import panel_of
+from caregivers.sockets.staff import signed_in_carer
+from companion.models import Home
+from companion.sockets.base import Frame, LiveSocket
+from companion.sockets.frames import BadFrame
+from companion.sockets.handshake import Handshake
+from companion.workers import in_database
+from moderator.events import circle_group
+from moderator.models import Circle
+from moderator.queries.room import room_of
+
+
+class StaffCircleSocket(LiveSocket):
+    def view(self, circle: Circle, user: User) -> Frame:
+        raise NotImplementedError
+
+    async def admit(self, handshake: Handshake) -> list[str] | None:
+        self.handshake = handshake
+        self.circle_id = int(self.scope["url_route"]["kwargs"]["pk"])
+        self.stale.set()
+        return [circle_group(self.circle_id)] if await in_database(self._read) else None
+
+    async def look(self) -> None:
+        frame = await in_database(self._read)
+        await (self.send_frame(frame) if frame else self.end())
+
+    async def take(self, frame: Frame) -> None:
+        raise BadFrame('This socket takes only "ping".')
+
+    def _read(self) -> Frame | None:
+        user = signed_in_carer(self.handshake)
+        circle = user and access.circles_for(user).select_related("theme").filter(pk=self.circle_id).first()
+        return self.view(circle, user) if user and circle else None
+
+
+class PanelSocket(StaffCircleSocket):
+    def view(self, circle: Circle, user: User) -> Frame:
+        with timezone.override(Home.load().zone):
+            html = render_to_string("caregivers/circles/panel.html", panel_of(circle, user, timezone.now()))
+        return {"type": "panel", "html": html, "over": circle.is_over}
+
+
+class LoungeSocket(StaffCircleSocket):
+    def view(self, circle: Circle, user: User) -> Frame:
+        return {"type": "circle", "circle": room_of(circle, timezone.now())}

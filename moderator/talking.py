@@ -1,0 +1,77 @@
+"""A resident's words in a circle, and the moderator's next move."""
+
+import time
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from companion import configured, talking
+from companion.core.ports import LanguageModel
+from companion.core.risk.tiers import Tier
+from companion.models import Home
+from companion.workers import in_database, in_thought
+from moderator.actions.lines import record_reassessment, record_words
+from moderator.core import state as core
+from moderator.core.assessing import assess
+from moderator.core.improving import improve, reassess
+from moderator.core.moves import Move, Request
+from moderator.core.strategy import decide
+from moderator.core.turns import Assessment
+from moderator.models import Circle, Line, Member
+from moderator.queries.state import residents_of, state_of
+
+# Of the deadline. The rest is for wording the line.
+SCORING_SHARE = 0.3
+
+
+async def hear_member(
+    *, member: Member, text: str, message_id: str = "", pressed_help: bool = False, now: datetime | None = None
+) -> talking.Heard:
+    """The same screen and store as any message, and then a line of the circle."""
+    circle = member.circle
+    heard = await talking.hear(
+        resident_id=member.resident_id,
+        text=text,
+        message_id=message_id,
+        pressed_help=pressed_help,
+        conversation=circle.conversation,
+        now=now,
+    )
+    # A No to Clara's private question is not for the group, nor is a message first sent outside the circle.
+    if heard.hearing.risk.check_answer is not False and heard.turn.conversation_id == circle.conversation_id:
+        state = await in_database(state_of, circle, heard.turn.at)
+        assessment = await in_thought(assess, heard.turn.text, heard.hearing, state, member.key)
+        await in_database(record_words, circle=circle, member=member, turn=heard.turn, assessment=assessment)
+    return heard
+
+
+def needs_private_reply(heard: talking.Heard) -> bool:
+    risk = heard.hearing.risk
+    return risk.tier.rank >= Tier.CHECK.rank or risk.check_answer is False
+
+
+def model_of(circle: Circle) -> LanguageModel | None:
+    return configured.model_for(Home.load(), residents_of(circle))
+
+
+async def reassess_last(lines: list[Line], model: LanguageModel) -> None:
+    line = lines[-1] if lines else None
+    if line and line.turn and line.assessment and not line.reassessed:
+        seconds = settings.CLARA_LLM_DEADLINE * SCORING_SHARE
+        better = await reassess(line.turn.text, Assessment.from_json(line.assessment), model, seconds)
+        line.assessment = better.as_json()
+        await in_database(record_reassessment, line=line, assessment=better)
+
+
+async def compose(state: core.Circle, request: Request, model: LanguageModel | None, started: float) -> dict[str, Any]:
+    """The move, with a model's wording if one passes in time: the arguments of `record_move`."""
+    move: Move = await in_thought(lambda: decide(state, request, configured.embedder()))
+    left = settings.CLARA_LLM_DEADLINE - (time.monotonic() - started)
+    if move.waits or model is None or left <= 0:
+        return {"move": move, "written": None, "now": timezone.now()}
+    generation = await improve(state, move, model, left, configured.embedder())
+    trace = {"attempts": generation.attempts, "rejected": [asdict(draft) for draft in generation.rejected]}
+    return {"move": move, "written": generation.text, "trace": trace, "now": timezone.now()}

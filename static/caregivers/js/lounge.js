@@ -1,0 +1,56 @@
+// The shared screen: the facilitator marks who is speaking, and enters what they say.
+import { newId } from "../../companion/js/outbox.js";
+import { Reading } from "../../companion/js/reading.js";
+import { CircleLines, whoseTurn } from "../../moderator/js/lines.js";
+import { stayConnected } from "./live.js";
+
+const OFFLINE = "This screen is not connected. If someone needs help, use the call bell.";
+
+const [form, input, status, turn] = ["spoken", "message", "status", "circle-turn"].map((id) => document.getElementById(id));
+const lines = new CircleLines(new Reading(document.getElementById("scroller"), document.getElementById("more")));
+// Kept until the server has the words, so that pressing again cannot store them twice.
+let unsent = { words: null, id: null };
+let addressed = "";
+
+function tell(notice) {
+  status.textContent = notice;
+  status.hidden = !notice;
+}
+
+stayConnected(document.body.dataset.socket, {
+  onFrame({ circle }) {
+    if (!circle) return;
+    if (status.textContent === OFFLINE) tell("");
+    document.dispatchEvent(new CustomEvent("clara:circle-lines", { detail: lines.show(circle.lines) }));
+    if (turn.textContent !== whoseTurn(circle)) turn.textContent = whoseTurn(circle);
+    document.getElementById("begin").hidden = !["gathering", "paused"].includes(circle.state);
+    // Whoever was asked is the likeliest to speak, but words half typed keep their speaker.
+    const asked = [...form.querySelectorAll("[name=member]")].find((choice) => choice.dataset.name === circle.turn);
+    if (asked && circle.turn !== addressed && !input.value) asked.checked = true;
+    addressed = circle.turn;
+  },
+  onLost: () => tell(OFFLINE),
+  onRefused: () => location.reload(),
+});
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const body = new FormData(form, event.submitter);
+  const words = JSON.stringify([...body]);
+  if (unsent.words !== words) unsent = { words, id: newId() };
+  body.set("id", unsent.id);
+  try {
+    const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+    tell((await response.json()).notice);
+    unsent = { words: null, id: null };
+    if (response.ok && body.get("step") === "say" && input.value === body.get("text")) input.value = "";
+  } catch {
+    tell("That was not recorded. If someone needs help, use the call bell.");
+  }
+});
+
+input.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  form.requestSubmit(document.getElementById("add"));
+});
