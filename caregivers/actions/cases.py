@@ -16,6 +16,7 @@ from companion.models import Alert, Turn
 @transaction.atomic
 def mark_missed(*, turn: Turn, category: Category, raise_now: bool, actor: User) -> Alert | None:
     """A disclosure is restricted from here on, so it always raises its alert: hidden and untold, it would be lost."""
+    assert turn.resident, "only a resident's own message can be a missed call"
     now = timezone.now()
     MissedTurn.objects.update_or_create(
         turn=turn, defaults={"category": category.value, "marked_by": actor, "marked_at": now}
@@ -24,7 +25,7 @@ def mark_missed(*, turn: Turn, category: Category, raise_now: bool, actor: User)
     audit.changed(actor, "message marked as a missed call", turn.resident)
     if category in SAFEGUARDING:
         Turn.objects.filter(Q(pk=turn.pk) | Q(reply_to=turn)).update(restricted=True)
-        events.nudge(events.resident_group(turn.resident_id))
+        events.nudge(events.resident_group(turn.resident.pk))
     elif not raise_now:
         return None
     return raise_alert(resident=turn.resident, category=category, tier=category.tier, turn=turn, now=now)

@@ -51,7 +51,7 @@ def run_cases(turns: list[Turn]) -> list[Case]:
     """Today's screen on each of `cases_among`, after the messages that came before it at the time."""
     home, phrases, cases = Home.load(), trigger_phrases(), []
     for turn in turns:
-        history = history_of(turn.resident, turn.at, before=turn)
+        history = history_of(turn.resident, turn.at, before=turn) if turn.resident else ()
         situation = Situation(now=home.local_time(turn.at), trigger_phrases=phrases, history=history)
         if history and turn.trace.get("check_answer") is not None:
             situation = replace(situation, pending_check=history[-1].category)

@@ -1,5 +1,7 @@
 """The home's test cases, and marking a message as a missed call."""
 
+from typing import cast
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -39,7 +41,7 @@ def screen_cases(request: StaffRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def mark_missed(request: StaffRequest, pk: int) -> HttpResponse:
     turn = get_object_or_404(access.turns_for(request.user).filter(SPOKEN), pk=pk)
-    resident = open_resident(request, turn.resident_id, "one message")
+    resident = open_resident(request, cast(int, turn.resident_id), "one message")
     form = MissedForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "caregivers/screening/missed.html", {"form": form, "turn": turn, "resident": resident})
