@@ -39,6 +39,10 @@ def routes() -> dict[Table, list[Route]]:
 
 def to_erase(resident: Resident) -> Iterator[QuerySet[Any]]:
     """The audit log stays, and loses its link to them."""
+    # In a group, the moderator and companions repeat names and stories. Another member's hold keeps those lines.
+    shared = Turn.objects.filter(resident=resident, conversation__resident=None).values("conversation")
+    held = Turn.objects.filter(resident__legal_hold=True).values("conversation")
+    yield Turn.objects.filter(resident=None, conversation__in=shared).exclude(conversation__in=held)
     for table, found in routes().items():
         if table is not AuditEntry:
             yield _rows(table, found, resident)

@@ -10,7 +10,7 @@ from caregivers.actions.erasure import erase_resident
 from caregivers.actions.export import WITHHELD, export_resident
 from caregivers.models import AuditEntry, Role
 from caregivers.models.screening import MissedTurn
-from companion.models import Alert, Check, ComfortTopic, Resident
+from companion.models import Alert, Check, ComfortTopic, Conversation, Resident, Turn
 from tests.caregivers.records.everything import fill_every_table
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
 
@@ -58,6 +58,15 @@ def test_no_table_escapes_erasure(resident, manager, uploads, django_capture_on_
     assert [table for table, row in others.items() if not table.objects.filter(pk=row.pk).exists()] == []
     assert [entry.object_repr for entry in LogEntry.objects.all()] == ["another"]
     assert {path.read_text() for path in uploads.rglob("*.jpg")} == {"another file"}
+
+
+def test_in_a_group_only_other_residents_words_outlast_an_erasure(manager):
+    resident, group = ResidentFactory(presence="died"), Conversation.objects.create(resident=None)
+    for speaker, text in [(resident, "I grew roses"), (None, "Margaret grew roses"), (ResidentFactory(), "I sailed")]:
+        TurnFactory(resident=speaker, conversation=group, text=text)
+    assert "I sailed" not in str(exported(resident, manager))
+    erase_resident(resident=resident, actor=manager)
+    assert [turn.text for turn in Turn.objects.all()] == ["I sailed"]
 
 
 def test_safeguarding_is_withheld_without_a_sign_that_there_is_any(resident, manager):
