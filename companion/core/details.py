@@ -45,7 +45,7 @@ _VERBS = {
     form: (gerund, kind)
     for kind in ("activities", "doings", "goings")
     for gerund, forms in WORDS[kind].items()
-    for form in (gerund, *forms.split())
+    for form in (gerund, *forms.split(), *(f"{base}s" for base in forms.split()[:1]))
 }
 _SENSES = {form: sense for sense, forms in WORDS["senses"].items() for form in forms.split()}
 _GIVEN_NAMES = word_list("given_names")
@@ -61,7 +61,7 @@ def details_in(text: str) -> list[Detail]:
     for clause in clauses(text):
         covered = 0
         for index in range(len(clause.words)):
-            readers = (_sense, _job, _activity, _deed, _thing, _person) if index >= covered else (_person,)
+            readers = (_sense, _job, _activity, _deed, _thing, _person, _named) if index >= covered else (_person,)
             if read := next(filter(None, (reader(clause, index) for reader in readers)), None):
                 sort, phrase, topic, end = read
                 if not any(sort is Sort.PERSON is old.sort and phrase in old.phrase for old in found.values()):
@@ -95,6 +95,21 @@ def _person(clause: Clause, index: int) -> Found:
         return Sort.PERSON, person.text, "", person.end
     if clause.at(index - 1) in ("with", "married", "met") and clause.at(index) in _GIVEN_NAMES:
         return (Sort.PERSON, name, "", index + 1) if (name := clause.name_at(index)) else None
+    return None
+
+
+def _named(clause: Clause, index: int) -> Found:
+    """A name that was loved, owned or lived in: "Elvis", "your Morris Minor", "Bolton"."""
+    before, end = clause.at(index - 1), index + 1 + bool(clause.name_at(index + 1))
+    name = " ".join(clause.name_at(at) for at in range(index, end))
+    dated = clause.at(index).endswith(("day", "days")) or clause.at(index) in GRAMMAR["calendar"]
+    if not clause.name_at(index) or dated or not clause.ends_at(end) or clause.at(index) not in lexicon().names:
+        return None
+    if before == "in" and clause.at(index) not in _GIVEN_NAMES:
+        return Sort.PLACE, name, name, end
+    if before in ("my", "love", "loved", "like", "liked", "adored"):
+        sort = Sort.PERSON if clause.at(index) in _GIVEN_NAMES and end == index + 1 else Sort.THING
+        return sort, f"your {name}" if before == "my" else name, "", end
     return None
 
 
@@ -153,7 +168,12 @@ def _activity(clause: Clause, start: int) -> Found:
         parts.append("" if any(part.startswith("with ") for part in parts) else f"with {doer.text}")
     elif doer:
         return Sort.STORY, " ".join([doer.text, *parts]), topic, end
-    return Sort.ACTIVITY, " ".join(parts).strip(), topic, end
+    return (
+        Sort.JOB if gerund in ("working", "teaching", "nursing") else Sort.ACTIVITY,
+        " ".join(parts).strip(),
+        topic,
+        end,
+    )
 
 
 def _goes_somewhere(clause: Clause, index: int) -> bool:

@@ -27,8 +27,7 @@ def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> 
     if line.passed or turn.concern == "pass":
         return voice.phrases("lead.pass", name=name)
     if turn.engagement.has_distress:
-        kind = turn.concern if turn.concern in ("grief", "homesick", "agitated") else "distress"
-        return voice.phrases(f"lead.{kind}", name=name)
+        return voice.phrases(f"upset.{turn.concern}", name=name) or voice.phrases("upset.any", name=name)
     if turn.concern in ("are_you_real", "question") and not turn.engagement.has_confusion and companion:
         return voice.phrases("lead.companion_asked", name=name)
     if turn.engagement.has_confusion or turn.engagement.clarity <= 0.2:
@@ -70,7 +69,7 @@ def _welcomes(voice: Voice, checker: Checker) -> list[str]:
     circle = voice.circle
     names = listed([voice.name(member.key) for member in circle.present])
     cast = listed([voice.name(one.key) for one in circle.companions])
-    who = voice.phrases(f"opening.with_{min(2, len(circle.companions))}", companions=cast)[0]
+    who = voice.phrases(f"opening.with_{min(2, len(circle.companions)) if cast else 0}", companions=cast)[0]
     subject = circle.theme.introduction if checker.allows(circle.theme.introduction) else ""
     hellos = [*voice.phrases("opening.hello", names=names)[:1], *voice.phrases("opening.hello_all")]
     ease = voice.phrases("opening.ease")[0]

@@ -31,7 +31,7 @@ def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessm
     answer = _plain_answer(text, said, circle, speaker)
     concern, chose = answer or _concern(said, hearing), bool(answer)
     threshold = _BEWILDERED if hearing.emotion is Emotion.CONFUSED else _DISTRESSED
-    distress = risk.tier.alerts or concern in ("grief", "homesick", "agitated")
+    distress = risk.tier.alerts or concern in ("grief", "absent", "homesick", "agitated")
     distress = distress or (hearing.distress >= threshold and not chose and concern != "dislike")
     screened = Assessment(Engagement(has_distress=distress), (), risk.tier, bool(risk.safeguarding))
     hooks: tuple[Hook, ...] = ()

@@ -1,6 +1,7 @@
 """The contract for each move, and the check that every line passes, whatever wrote it."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from companion.core.avoided import Avoided
@@ -30,6 +31,9 @@ _UNSAYABLE = re.compile(r"\([^)]*\)|[^\w '’.-]|_")
 
 
 def spoken_name(name: str) -> str:
+    """Empty for a name in another script, which the guard and an English voice would both refuse."""
+    if any(letter.isalpha() and "LATIN" not in unicodedata.name(letter, "") for letter in name):
+        return ""
     name = " ".join(_UNSAYABLE.sub(" ", name).split()).rstrip(".")
     return name.title() if name.islower() or (name.isupper() and len(name) > 2) else name
 
@@ -56,7 +60,7 @@ class Checker:
         """Whether a question or detail keeps off every member's avoided and private topics."""
         if not self._topics:
             return True
-        if self._avoided.touches(Entry(key="", intent=Intent.COMPANIONSHIP, text=subject), subject):
+        if self._avoided.touches(Entry("", Intent.COMPANIONSHIP, "", subject), subject):
             return False
         return "avoids" not in (self.fault(f"Here is {subject.rstrip('.?')}.", Strategy.CLOSING) or "")
 

@@ -41,7 +41,8 @@ def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bo
     earlier = [hook for hook in hooks.unused(circle, to) if checker.allows(hook.phrase)]
     fresh = [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)] if turn else []
     if last and last.speaker != to and fresh and not _lately(circle, Strategy.BRIDGE, 1):
-        linked = next((hook for hook in earlier if _related(hook, fresh[0])), None)
+        theirs = (hook for hook in hooks.unused(circle, to, age=1) if checker.allows(hook.phrase))
+        linked = next((hook for hook in theirs if _related(hook, fresh[0])), None)
         general = fresh[0].topic and not fresh[0].topic.startswith("the ") and fresh[0].sort != hooks.MENTION
         if linked or (general and not earlier):
             why = f"{name} is invited through a detail that {circle.name_of(last.speaker)} shared."

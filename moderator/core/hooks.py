@@ -54,11 +54,11 @@ def shared_by(circle: Circle, key: str, until: int | None = None) -> list[Hook]:
     return preferred(hook for turn in turns if not turn.private for hook in turn.hooks if hook.phrase)
 
 
-def unused(circle: Circle, key: str) -> list[Hook]:
+def unused(circle: Circle, key: str, age: int = _AGE) -> list[Hook]:
     """Earlier hooks that have not been come back to. Each gets one return before the closing, so two at most."""
     used = {use for line in circle.lines if line.move for use in line.move.hooks_used}
     said = [fold(line.text) for line in circle.lines if line.role is not Role.RESIDENT]
-    hooks = [hook for hook in shared_by(circle, key, -_AGE) if hook.sort != MENTION]
+    hooks = [hook for hook in shared_by(circle, key, -age) if hook.sort != MENTION]
     spent = {hook.content for hook in hooks if (key, hook.phrase) in used}
     return [
         hook

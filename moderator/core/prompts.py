@@ -97,7 +97,8 @@ def _after_answer(plan: Plan, voice: Voice) -> Iterator[Ask]:
 def _about(hook: Hook, depth: Depth, voice: Voice) -> Iterator[Ask]:
     kin = set(hook.phrase.split()[:2])
     them = next((word for word, people in PHRASES["pronouns"].items() if kin & set(people.split())), "them")
-    paths = [f"follow_{hook.sort}.{depth}", f"follow_{hook.sort}.{Depth.GROUNDED}", f"follow_any.{depth}"]
+    sort = "place" if hook.phrase.startswith(("going ", "living ", "staying ", "growing up ")) else hook.sort
+    paths = [f"follow_{sort}.{depth}", f"follow_{sort}.{Depth.GROUNDED}", f"follow_any.{depth}"]
     for path in paths if depth is not Depth.CONCRETE else paths[-1:]:
         if path.partition(".")[0] in PHRASES:
             yield from (Ask(*split_prompt(prompt)) for prompt in voice.phrases(path, topic=hook.topic, them=them))

@@ -97,7 +97,10 @@ def _requested(circle: Circle, request: Request, unanswered: list[Line]) -> Plan
         return Plan(Strategy.CLOSING, "The facilitator ended the circle.", after=last)
     reachable = [one.key for one in circle.present] + [one.key for one in circle.companions]
     to = request.call_on if request.call_on in reachable else ""
-    if request.rebalance and (to := to or _quieter(circle, dominant(circle) or (last.speaker if last else ""))):
+    if request.rebalance and not to:
+        quieter = _quieter(circle, dominant(circle) or (last.speaker if last else ""))
+        to = quieter or next((one.key for one in circle.companions), "")
+    if request.rebalance and to:
         why = f"The facilitator asked for a quieter voice, so {circle.name_of(to)} is invited."
         return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
     if to:
@@ -120,8 +123,8 @@ def _ending(circle: Circle) -> Plan | None:
     last = circle.lines[-1] if circle.lines and circle.lines[-1].is_turn else None
     if phase_of(circle) is Phase.CLOSING:
         return Plan(Strategy.CLOSING, "The planned time is up.", after=last)
-    roles = [line.role for line in circle.lines[-max(_FEWEST_TRIES, len(circle.present) + 1) :]]
-    unheard = len(roles) >= max(_FEWEST_TRIES, len(circle.present) + 1) and Role.RESIDENT not in roles
+    tries = max(_FEWEST_TRIES, len(circle.present) + 1)
+    unheard = sum(line.move is not None for line in circle.lines[-tries:]) == tries
     if unheard or not willing(circle):
         return Plan(Strategy.CLOSING, "Nobody is taking a turn, so the circle winds down.", after=last)
     return None
@@ -150,7 +153,7 @@ def _rebalancing(circle: Circle, last: Line | None) -> Plan | None:
     # It is said once, straight after their turn, and not to someone who is only asking what was meant.
     if not latest or latest.role is Role.MODERATOR or not holder or not (to := _quieter(circle, holder)):
         return None
-    if (to == latest.speaker and last) or (_confused(last)):
+    if (to == latest.speaker and last) or _confused(last):
         return None
     why = f"{circle.name_of(holder)} has had most of the recent turns, so {circle.name_of(to)} is invited."
     return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))

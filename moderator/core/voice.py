@@ -23,7 +23,7 @@ class Voice:
         self.circle = circle
         self._said = [plain(line.text) for line in circle.lines if line.role is not Role.RESIDENT]
         # So that no two circles run in the same order.
-        self._salt = f"{circle.theme.key} {circle.lines[0].at if circle.lines else circle.now:%j %H}"
+        self._salt = f"{circle.theme.key} {circle.lines[-1].text[:40] if circle.lines else circle.now.date()}"
 
     def name(self, key: str) -> str:
         return spoken_name(self.circle.name_of(key))
@@ -38,11 +38,10 @@ class Voice:
     def phrases(self, path: str, **slots: str) -> list[str]:
         """Those at a dotted path in phrases.toml whose slots can all be filled."""
         section, _, key = path.partition(".")
-        usable = (
-            template
-            for template in self.shuffled(PHRASES[section].get(key, ()))
-            if all(slots.get(slot[1:-1]) for slot in _SLOT.findall(template))
-        )
+        templates = self.shuffled(PHRASES[section].get(key, ()))
+        if not slots.get("name"):
+            templates = [template.replace(", {name}", "") for template in templates]
+        usable = (template for template in templates if all(slots.get(slot[1:-1]) for slot in _SLOT.findall(template)))
         filled = (template.format(**slots) for template in sorted(usable, key=self._last_used))
         return [_SENTENCE_START.sub(lambda letter: letter[0].upper(), text) for text in filled]
 
@@ -69,4 +68,5 @@ def choice_in(tapped: str) -> str:
 
 
 def listed(items: list[str]) -> str:
+    items = [item for item in items if item]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
