@@ -49,7 +49,7 @@ def _rows(path: Path) -> list[Row]:
 
 async def refusal(row: Row, embedder: Embedder | None) -> str | None:
     intent = Intent(row["intent"]) if "intent" in row else listen(row["message"], SITUATION, embedder).reading.intent
-    draft = Draft(row.get("reply", row.get("text", "")), row.get("stop_reason", "end_turn"))
+    draft = Draft(row["reply"] if "reply" in row else row["text"], row.get("stop_reason", "end_turn"))
     result = await generate(Brief(CONTRACTS[intent], SITUATION, row["message"]), Scripted(draft), 60, embedder)
     return None if result.text else result.rejected[0].reason
 

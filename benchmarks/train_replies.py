@@ -37,7 +37,7 @@ def examples() -> dict[str, str]:
 
 
 def _from_bank() -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for entry in starter_entries():
         said = [bare(sentence) for sentence in sentences(without_name(entry.text))]
         if CONTRACTS[entry.intent].is_story:

@@ -59,7 +59,8 @@ async def generate(brief: Brief, model: LanguageModel, deadline: float, embedder
                 )
                 fault = review(draft.text, brief, draft.finished) or ""
                 if embedder and not fault:
-                    fault = await asyncio.to_thread(second_opinion, draft.text, brief, embedder) or ""
+                    doubt = await asyncio.to_thread(second_opinion, draft.text, brief, embedder)
+                    fault = doubt or ""
                 if not fault:
                     return replace(result, text=" ".join(draft.text.split()))
                 result = result.rejecting(draft.text, fault)

@@ -40,7 +40,9 @@ def test_a_broken_embedder_lets_no_draft_through(embedder):
     assert asyncio.run(generate(brief(), Scripted(Draft("Hens are lovely.", "end_turn")), 20, Broken())).text is None
 
 
-@pytest.mark.parametrize("last", ["One warm day she nudged the lid of a basket.", "She lifted the lid. The end."])
+@pytest.mark.parametrize(
+    "last", ["One warm day she nudged the lid of a basket.", "She lifted the lid of the box. The end."]
+)
 def test_a_story_that_stops_mid_plot_is_a_fragment(embedder, last):
     assert review(SCENE + last, brief("calming_story")) is None
     assert "before the story is over" in second_opinion(SCENE + last, brief("calming_story"), embedder)
@@ -55,7 +57,11 @@ def test_a_story_that_stops_mid_plot_is_a_fragment(embedder, last):
             brief(facts=("Her daughter is on her way over.",)),
             brief(key_people=(KeyPerson("Susan", "daughter"),)),
         ),
-        ("Help is on the way.", brief(call=Call(Category.FALL, Tier.IMMEDIATE, CallStatus.COMING, "Anna")), brief()),
+        (
+            "Staff are on the way to you now.",
+            brief(call=Call(Category.FALL, Tier.IMMEDIATE, CallStatus.COMING, "Anna")),
+            brief(),
+        ),
         ("I've let the nurse know.", brief(facts=("It has been noted for the staff.",)), brief()),
         ("You grew up by the coast.", brief(message="I grew up on the coast"), brief()),
         ("A jigsaw might lift your mood.", brief(), brief("emotional_validation")),
