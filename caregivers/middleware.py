@@ -39,8 +39,9 @@ def leave_a_station(get_response: Handler) -> Handler:
         response = get_response(request)
         user = request.user
         # Only a page that a browser shows: requests made side by side would each replace the other's station.
-        shown = "text/html" in request.headers.get("Accept", "") and request.path.startswith(STAFF_PAGES)
-        if shown and isinstance(user, User) and user.gives_care and STATION_COOKIE not in response.cookies:
+        shown = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+        needed = request.path.startswith(STAFF_PAGES) and STATION_COOKIE not in response.cookies
+        if shown and needed and isinstance(user, User) and user.gives_care:
             return as_station(request, user, response)
         return response
 

@@ -14,7 +14,6 @@ from django.utils.http import urlsafe_base64_encode
 
 from caregivers.actions import audit
 from caregivers.models import User
-from companion import events
 from companion.models import Home
 
 logger = logging.getLogger(__name__)
@@ -29,7 +28,6 @@ def set_password(*, user: User, password: str) -> None:
     user.save(update_fields=["password"])
     reset(username=user.username)
     audit.changed(user, "chose a new password")
-    events.nudge(events.BOARDS)
 
 
 def make_reset_link(*, user: User, site: str, actor: User | str) -> str:

@@ -7,7 +7,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from caregivers.actions import audit
 from caregivers.models import User
 from caregivers.models.staff import RecoveryCode
-from companion import credentials, events
+from companion import credentials
 
 RECOVERY_CODES = 8
 
@@ -30,7 +30,7 @@ def confirm(*, user: User, app: TOTPDevice, code: str) -> bool:
     User.objects.filter(pk=user.pk).update(session_version=F("session_version") + 1)
     user.refresh_from_db(fields=["session_version"])
     audit.changed(user, "switched on two-step sign-in")
-    events.nudge(events.BOARDS)
+    # No nudge: this browser's own socket would leave for the board before the recovery codes were shown.
     return True
 
 

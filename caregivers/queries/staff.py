@@ -1,5 +1,7 @@
 """The state of staff accounts."""
 
+from datetime import timedelta
+
 from axes.helpers import get_cool_off
 from axes.models import AccessAttempt
 from django.conf import settings
@@ -23,9 +25,9 @@ def working_managers() -> QuerySet[User]:
 
 
 def locked_usernames() -> set[str]:
-    recent = AccessAttempt.objects.filter(attempt_time__gte=timezone.now() - get_cool_off())
+    recent = AccessAttempt.objects.filter(attempt_time__gte=timezone.now() - (get_cool_off() or timedelta()))
     tallies = recent.values("username", "ip_address").annotate(failures=Sum("failures_since_start"))
-    return {tally["username"] for tally in tallies.filter(failures__gte=settings.AXES_FAILURE_LIMIT)}
+    return {str(tally["username"]) for tally in tallies.filter(failures__gte=settings.AXES_FAILURE_LIMIT)}
 
 
 def authenticator_of(user: User) -> TOTPDevice | None:

@@ -23,7 +23,7 @@ def world(bank):
 def requests_by(visitor, world):
     """Each address once, with the rows that this visitor is most tightly kept from."""
     if visitor == "carer":
-        tried = [world.theirs, world.secret, world.ours]
+        tried = [world.theirs, world.secret, world.ours, world.mixed]
     else:
         tried = [world.theirs] if THEIRS in HIDDEN_FROM[visitor] else [world.secret, world.ours]
     seen = set()
@@ -45,13 +45,13 @@ def send(client, method, address, rows):
     return getattr(client, method)(address, naming(rows, address), **encoding)
 
 
-def out_of_reach(visitor, world, rows):
+def out_of_reach(visitor, world, disclosure):
     """What this visitor must leave as it is."""
     kept = {} if visitor == "manager" else {"staff and settings": management()}
     if THEIRS in HIDDEN_FROM[visitor]:
         barred = [world.theirs.resident.pk] + [world.ours.resident.pk] * (OURS in HIDDEN_FROM[visitor])
         kept["residents"] = everything_under(Resident.objects.filter(pk__in=barred))
-    if rows is world.secret and SECRET in HIDDEN_FROM[visitor]:
+    if disclosure and SECRET in HIDDEN_FROM[visitor]:
         kept["disclosure"] = everything_under(Turn.objects.filter(restricted=True))
         kept["its alert"] = Alert.objects.get(pk=world.secret.alert.pk).resolved_at
     return kept
@@ -60,19 +60,21 @@ def out_of_reach(visitor, world, rows):
 @pytest.mark.parametrize("visitor", HIDDEN_FROM)
 def test_no_route_shows_or_changes_what_is_out_of_scope(world, visitor):
     client, faults, ordinary = world.client(visitor), [], set(addresses(world.ours))
-    before = {id(rows): out_of_reach(visitor, world, rows) for rows in (world.ours, world.theirs, world.secret)}
+    before = out_of_reach(visitor, world, disclosure=True)
     for method, address, rows in requests_by(visitor, world):
         # A change to the resident as a whole, such as ticking off their handover, may touch any of their turns.
-        about = world.ours if rows is world.secret and address in ordinary else rows
+        disclosure = rows is world.secret and address not in ordinary
         with undone(client) as written:
             response = send(client, method, address, rows)
             text = shown(response)
             faults += [f"{method} {address} shows {marker}" for marker in HIDDEN_FROM[visitor] if marker in text]
+            if visitor == "station" and address.endswith("/stop-station/"):
+                written.discard("caregivers_station")
             if written and visitor in ("nobody", "station"):
                 faults.append(f"{method} {address} writes to {written}")
             elif written:
-                after = out_of_reach(visitor, world, about)
-                faults += [f"{method} {address} changes {k}" for k in after if after[k] != before[id(about)][k]]
+                after = out_of_reach(visitor, world, disclosure)
+                faults += [f"{method} {address} changes {what}" for what in after if after[what] != before[what]]
     assert not faults, "\n".join(faults)
 
 

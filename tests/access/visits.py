@@ -42,10 +42,11 @@ def undone(client):
     """Yields the tables written to so far."""
     tables, cookies = set(), deepcopy(client.cookies)
 
-    def watch(execute, sql, *more):
-        if (write := _WRITE.match(sql)) and not write[1].startswith(_BOOKKEEPING):
+    def watch(execute, sql, params, many, context):
+        result, write = execute(sql, params, many, context), _WRITE.match(sql)
+        if write and not write[1].startswith(_BOOKKEEPING) and (sql.startswith("INSERT") or context["cursor"].rowcount):
             tables.add(write[1])
-        return execute(sql, *more)
+        return result
 
     with transaction.atomic(), connection.execute_wrapper(watch):
         yield tables

@@ -1,5 +1,7 @@
 """A home with two units, one of every role, and everyone else who might come to the door."""
 
+from types import SimpleNamespace
+
 from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.utils.http import urlsafe_base64_encode
@@ -52,6 +54,8 @@ class World:
         }
         for records in (self.ours, self.theirs, self.secret):
             vars(records).update(common)
+        # Another resident's rows, asked for under the address of one's own.
+        self.mixed = SimpleNamespace(**vars(self.theirs) | {"resident": self.ours.resident})
 
     def client(self, visitor):
         client = Client()

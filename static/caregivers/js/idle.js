@@ -1,5 +1,6 @@
 // Takes a signed-in page off the screen when its session ends, and counts typing and reading as activity.
 const { ask: ASK, board: BOARD, minutes } = document.querySelector("script[data-idle]").dataset;
+const PRIVATE = "main > :not(#alerts), .breadcrumbs";
 const TICK_MS = 5000;
 // Longer than the server's own interval, so that each report counts.
 const REPORT_EVERY_MS = 35000;
@@ -26,7 +27,8 @@ async function tick() {
 }
 
 function cover(covered) {
-  for (const part of document.querySelectorAll("main > :not(#alerts)")) part.style.display = covered ? "none" : "";
+  for (const part of document.querySelectorAll(PRIVATE)) part.style.display = covered ? "none" : "";
+  if (covered) document.title = "Clara";
 }
 
 for (const gesture of ["keydown", "pointerdown", "wheel"]) {

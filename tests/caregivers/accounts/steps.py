@@ -20,6 +20,7 @@ def sign_in(client, user, password=PASSWORD, **more):
 def browser_of(user):
     client = Client(headers={"Accept": "text/html"})
     sign_in(client, user)
+    client.get(reverse("account"))
     return client
 
 
