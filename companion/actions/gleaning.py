@@ -12,7 +12,7 @@ from companion.core.risk.tiers import Tier
 from companion.core.situation import Person, Situation
 from companion.core.utterance import read
 from companion.core.vocabulary import Intent
-from companion.models import Turn
+from companion.models import Resident, Turn
 from companion.models.knowledge import Bookmark
 from companion.queries.situation import person_of
 
@@ -32,20 +32,22 @@ def glean(*, most: int) -> int:
     known = cache(person_of)
     for reply in batch:
         said = reply.reply_to
-        if said and not said.restricted and said.tier in (Tier.NONE, Tier.NOTE) and not reply.trace.get("knowledge"):
+        if not said or not said.resident or said.restricted:
+            continue
+        if said.tier in (Tier.NONE, Tier.NOTE) and not reply.trace.get("knowledge"):
             try:
-                _read(said, reply, known(said.resident))
+                _read(said, reply, said.resident, known(said.resident))
             except Exception as error:
                 logger.error("Turn %s was not read for suggestions: %s", said.pk, type(error).__name__)
     return len(batch)
 
 
-def _read(said: Turn, reply: Turn, person: Person) -> None:
+def _read(said: Turn, reply: Turn, resident: Resident, person: Person) -> None:
     embedder = configured.embedder()
     if gleaning.lacks_an_answer(said.text, reply.intent, reply.subtype):
         # Staff may have answered it in the moments since.
         if not answer_to(read(said.text), Situation(said.at, person), embedder):
-            count_asking(turn=said, people=person.key_people, embedder=embedder)
+            count_asking(resident=resident, turn=said, people=person.key_people, embedder=embedder)
     elif reply.intent == Intent.COMPANIONSHIP and reply.subtype not in _SOBER:
         if gleaning.tells_a_memory(said.text):
             suggest_memory(turn=said)

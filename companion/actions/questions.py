@@ -12,12 +12,12 @@ from companion.models.knowledge import Answer, Question
 _COMPARED = 300
 
 
-def count_asking(*, turn: Turn, people: tuple[KeyPerson, ...], embedder: Embedder | None) -> None:
+def count_asking(*, resident: Resident, turn: Turn, people: tuple[KeyPerson, ...], embedder: Embedder | None) -> None:
     """With the question that means the same, or else as a new one."""
     said = read(turn.text)
-    scores = {pk: likeness(said, read(text), people, embedder) for pk, text in _wordings(turn.resident).items()}
+    scores = {pk: likeness(said, read(text), people, embedder) for pk, text in _wordings(resident).items()}
     best = max(scores, key=scores.__getitem__, default=None)
-    turn.questions.add(best if best and scores[best] else Question.objects.create(resident=turn.resident))
+    turn.questions.add(best if best and scores[best] else Question.objects.create(resident=resident))
 
 
 def forget_answered(*, answer: Answer, embedder: Embedder | None) -> None:

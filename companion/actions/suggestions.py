@@ -7,7 +7,7 @@ from companion.core.knowing.gleaning import is_happy_to_keep
 from companion.core.risk.tiers import Tier
 from companion.core.situation import Person
 from companion.core.subjects import stems
-from companion.models import Turn
+from companion.models import ComfortTopic, Turn
 from companion.models.knowledge import Suggestion
 
 MOST_WAITING = 12
@@ -22,7 +22,7 @@ def suggest_memory(*, turn: Turn, text: str = "") -> Suggestion | None:
 
 def suggest_topic(*, turn: Turn, topic: str) -> Suggestion | None:
     """A comfort topic that came up in the resident's turn. None if it is unfit or already known."""
-    known = turn.resident.comfort_topics.values_list("topic", flat=True)
+    known = ComfortTopic.objects.filter(resident__turns=turn).values_list("topic", flat=True)
     if any(stems(topic) in stems(other) for other in known):
         return None
     return _suggest(turn, Suggestion.Kind.TOPIC, topic)
@@ -41,6 +41,8 @@ def settle(*, suggestion: Suggestion) -> bool:
 
 def _suggest(turn: Turn, kind: Suggestion.Kind, text: str) -> Suggestion | None:
     resident, text = turn.resident, text.strip()
+    if resident is None or turn.speaker != Turn.Speaker.RESIDENT:
+        return None
     if turn.restricted or turn.tier != Tier.NONE or turn.distress >= _CALM or not 0 < len(text) <= _LONGEST[kind]:
         return None
     earlier = list(resident.suggestions.filter(kind=kind).values_list("text", "settled"))

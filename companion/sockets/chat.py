@@ -111,12 +111,13 @@ class ChatSocket(ResidentSocket):
 def _reply_frame(heard: talking.Heard, reply: Turn) -> Frame:
     scripted = reply.source == Source.SCRIPT
     introduce = not scripted and claim_introduction(resident=heard.around.resident, now=timezone.now())
+    photo = photos_for([reply]).get(reply.entry_key)
     return {
         "type": "reply",
         "to": heard.turn.message_id,
         "text": reply.text,
         "pacing": reply.trace["pacing"],
-        "photo": photos_for([reply]).get(reply.entry_key),
+        **({"photo": photo} if photo else {}),
         "urgent": scripted,
         "notice": INTRODUCTION if introduce else None,
         "suggestions": tap_replies(reply.intent, reply.subtype, waiting=heard.hearing.risk.tier.alerts),
