@@ -36,6 +36,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_PUBLIC_URL.startswith("https:
 INSTALLED_APPS = [
     "clara_site",
     "caregivers",
+    "caregivers.assistant",
     "moderator",
     "companion",
     "caregivers.admin_config.ClaraAdminConfig",

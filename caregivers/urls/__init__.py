@@ -12,5 +12,6 @@ urlpatterns = [
     *(path("portal/", include(f"caregivers.urls.{section}")) for section in _SECTIONS),
     path("api/ai-moderator/generate-response", GenerateResponseView.as_view(), name="moderator_line"),
     path("api/ai-moderator/closing", ClosingView.as_view(), name="moderator_closing"),
+    path("", include("caregivers.assistant.urls")),
     path("api/v1/", include("caregivers.api.urls")),
 ]

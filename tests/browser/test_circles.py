@@ -30,7 +30,7 @@ def test_two_residents_and_a_facilitator(site, screen_of, tablet_of):
     expect(arthur.get_by_text("Your turn")).to_be_visible()
     assert violations(arthur) + violations(staff) == []
     arthur.get_by_role("button", name="Pass").click()
-    expect(staff.get_by_text("Passed")).to_be_visible()
+    expect(staff.get_by_text("Passed", exact=True)).to_be_visible()
 
     staff.get_by_role("button", name="End").click()
     expect(margaret.get_by_text("The circle has finished")).to_be_visible()

@@ -72,7 +72,7 @@ def test_a_hung_model_does_not_stall_the_circle(site, sitting, settings):
         say(tablet, circle, BREAD)
 
         assert lines_when(tablet, answered(BREAD))[-1]["text"].endswith((".", "?"))
-        assert model.requests
+        assert Line.objects.get(member__isnull=False).reassessed
 
 
 def test_a_stranger_cannot_join_or_speak_in_a_circle(site, sitting):

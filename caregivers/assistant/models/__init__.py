@@ -1,0 +1,1 @@
+from caregivers.assistant.models import library, questions, reports  # noqa: F401
