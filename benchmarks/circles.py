@@ -3,6 +3,7 @@
     python -m benchmarks.circles [--circles N] [--transcripts N] [--speech FILE]
 
 The residents are simulated by the chances in cases/circles.toml, which are assumptions and not observations.
+"willing" leaves out whoever ended as a listener, after two unanswered invitations; "anyone" counts them too.
 `--speech` is JSON lines with a "text", such as transcribed meetings: every line is put to the moderator as a turn.
 """
 
@@ -11,6 +12,7 @@ import json
 import random
 import statistics
 import time
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from benchmarks.circle_simulation import MIXES, START, Seat, moderated, seats_fo
 from benchmarks.model import load_embedder
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
+from moderator.core.balance import listening
 from moderator.core.checking import Checker
 from moderator.core.moves import Request
 from moderator.core.scripted import played, read_script
@@ -28,29 +31,32 @@ from moderator.core.vocabulary import Role
 TARGET = 0.7
 
 
-def quietest_share(speakers: list[str], seats: list[Seat]) -> float:
-    """Of an equal share. Willing is a fact about the simulated person, whatever the moderator concluded."""
-    counts = [speakers.count(seat.name) for seat in seats if seat.willing]
-    return min(counts) * len(counts) / max(1, sum(counts))
+def quietest_share(speakers: list[str], seats: list[Seat], without: Collection[str] = ()) -> float:
+    """Of an equal share among those who would ever speak. Those `without` are not counted as the quietest."""
+    counts = {seat.name: speakers.count(seat.name) for seat in seats if seat.willing}
+    fewest = min((count for name, count in counts.items() if name not in without), default=min(counts.values()))
+    return fewest * len(counts) / max(1, sum(counts.values()))
 
 
 def compare(count: int, answering: float, embedder: Embedder) -> None:
     print(f"\nChance of answering an invitation x {answering}")
-    print(f"{'mix':<44}{'moderated':>10}{'worst':>7}{'>=70%':>7}{'alone':>7}{'AI lines':>10}{'repeats':>9}")
+    print(f"{'mix':<54}{'willing':>8}{'>=70%':>7}{'anyone':>8}{'alone':>7}{'AI lines':>10}{'repeats':>9}")
     for mix in MIXES:
-        shares, alone, voices, repeats = [], [], [], 0
+        shares, anyone, alone, voices, repeats = [], [], [], [], 0
         for seed in range(count):
             seats = [replace(seat, answers=seat.answers * answering) for seat in seats_for(mix)]
             circle = moderated(seats, random.Random(seed), embedder)
             speakers = [line.speaker for line in circle.turns]
-            shares.append(quietest_share(speakers, seats))
+            listeners = [member.key for member in circle.members if listening(circle, member)]
+            shares.append(quietest_share(speakers, seats, listeners))
+            anyone.append(quietest_share(speakers, seats))
             alone.append(quietest_share(unmoderated(seats, len(speakers), random.Random(seed)), seats))
             voices.append(statistics.mean(line.role is not Role.RESIDENT for line in circle.lines))
             questions = [line.move.question for line in circle.lines if line.move and line.move.question]
             repeats += len(questions) - len(set(questions))
         met = statistics.mean(share >= TARGET for share in shares)
         print(
-            f"{mix:<44}{statistics.mean(shares):>10.0%}{min(shares):>7.0%}{met:>7.0%}"
+            f"{mix:<54}{statistics.mean(shares):>8.0%}{met:>7.0%}{statistics.mean(anyone):>8.0%}"
             f"{statistics.mean(alone):>7.0%}{statistics.mean(voices):>10.0%}{repeats:>9}"
         )
 

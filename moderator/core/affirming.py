@@ -1,5 +1,7 @@
 """The first words of a line: an answer to what has just been said."""
 
+from companion.core.text import words
+from moderator.core.balance import asked_by
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
 from moderator.core.plans import Plan
@@ -28,7 +30,10 @@ def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> 
         return voice.phrases("lead.pass", name=name)
     if turn.engagement.has_distress:
         return voice.phrases(f"upset.{turn.concern}", name=name) or voice.phrases("upset.any", name=name)
-    if turn.concern in ("are_you_real", "question") and not turn.engagement.has_confusion and companion:
+    if asked_by(voice.circle, line):
+        return voice.phrases("lead.asks_another", name=name)
+    to_ai = turn.concern == "question" and {"you", "your"} & set(words(line.text))
+    if (to_ai or (companion and turn.concern == "are_you_real")) and not turn.engagement.has_confusion:
         return voice.phrases("lead.companion_asked", name=name)
     if turn.engagement.has_confusion or turn.engagement.clarity <= 0.2:
         kind = "lost" if turn.concern == "lost" else "confused"
@@ -37,12 +42,17 @@ def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> 
         return voice.phrases("lead.choice", name=name, detail=choice)
     specific = [
         phrase
-        for hook in [hook for hook in turn.hooks if hook.phrase and checker.allows(hook.phrase)][:2]
+        for hook in [hook for hook in turn.hooks if _worth_saying(hook.phrase, voice, checker)][:2]
         for phrase in voice.phrases(f"lead.{_kind(hook.sort, hook.phrase, turn)}", name=name, detail=hook.phrase)[:2]
     ]
     concerned = voice.phrases(f"lead.{turn.concern}", name=name) if turn.concern != "choice" else []
     plainly = "warm" if turn.engagement.level is Level.HIGH else "short" if turn.engagement.short else "plain"
     return (specific[:3] or concerned) + voice.phrases(f"lead.{plainly}", name=name)
+
+
+def _worth_saying(phrase: str, voice: Voice, checker: Checker) -> bool:
+    """A story told again is welcomed again, but not in the same words."""
+    return bool(phrase) and not (" " in phrase and voice.has_said(phrase)) and checker.allows(phrase)
 
 
 def _kind(sort: str, phrase: str, turn: Assessment) -> str:

@@ -65,6 +65,8 @@ def _concern(said: Utterance, hearing: Hearing) -> str:
         return "agitated"
     if _has("loss", said):
         return "grief"
+    if _has("lost", said):
+        return "lost"
     if _has("passing", said):
         return "pass"
     if _has("distaste", said) and not feel(said).distress:

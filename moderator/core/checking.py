@@ -17,16 +17,15 @@ from moderator.core.state import Circle
 from moderator.core.vocabulary import Strategy
 
 _DATA = read_toml("contracts.toml")
-CONTRACTS = {
-    strategy: Contract(
-        name=strategy.value,
-        **{
-            field: tuple(value) if isinstance(value, list) else value
-            for field, value in (_DATA["every"] | _DATA.get(strategy, {})).items()
-        },
-    )
-    for strategy in Strategy
-}
+_EVERY = _DATA["every"]
+
+
+def _contract(strategy: Strategy) -> Contract:
+    fields = _EVERY | _DATA.get(strategy, {})
+    return Contract(name=strategy.value, **fields | {"must_avoid": tuple(fields["must_avoid"])})
+
+
+CONTRACTS = {strategy: _contract(strategy) for strategy in Strategy}
 _UNSAYABLE = re.compile(r"\([^)]*\)|[^\w '’.-]|_")
 
 

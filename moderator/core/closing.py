@@ -6,8 +6,9 @@ from moderator.core.affirming import answers
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
 from moderator.core.plans import Plan
+from moderator.core.state import Circle
 from moderator.core.vocabulary import Strategy
-from moderator.core.voice import Voice, listed
+from moderator.core.voice import Voice, choice_in, listed
 
 
 def closings(plan: Plan, voice: Voice, checker: Checker) -> Iterator[tuple[str, tuple[tuple[str, str], ...]]]:
@@ -18,10 +19,10 @@ def closings(plan: Plan, voice: Voice, checker: Checker) -> Iterator[tuple[str, 
     others: list[str] = []
     for member in circle.present:
         fitting = (
-            (sentence, hook.phrase)
-            for hook in shared_by(circle, member.key)
-            if checker.allows(hook.phrase)
-            for sentence in _frames(hook.sort == MENTION, len(highlights), voice, member.key, hook.phrase)
+            (sentence, phrase)
+            for phrase, mention in _offerings(circle, member.key)
+            if checker.allows(phrase)
+            for sentence in _frames(mention, len(highlights), voice, member.key, phrase)
             if not checker.fault(" ".join([*highlights, sentence]), Strategy.CLOSING)
         )
         if found := next(fitting, None):
@@ -36,6 +37,14 @@ def closings(plan: Plan, voice: Voice, checker: Checker) -> Iterator[tuple[str, 
     for thanks in (*voice.phrases("closing.came", names=listed(others))[:2], ""):
         for end in voice.phrases("closing.gently" if troubled or not circle.turns else "closing.end"):
             yield " ".join(filter(None, (*upset, start, *highlights, thanks, end))), tuple(used)
+
+
+def _offerings(circle: Circle, key: str) -> Iterator[tuple[str, bool]]:
+    """Their hooks, and failing those their choices, each with whether it was only mentioned."""
+    yield from ((hook.phrase, hook.sort == MENTION) for hook in shared_by(circle, key))
+    for line in circle.turns:
+        if line.speaker == key and line.assessment and line.assessment.concern == "choice":
+            yield choice_in(line.text), True
 
 
 def _frames(mention: bool, turn: int, voice: Voice, key: str, phrase: str) -> list[str]:

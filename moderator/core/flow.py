@@ -5,7 +5,7 @@ from collections import Counter
 from companion.core.subjects import starter_subjects, stems
 from companion.core.text import words
 from moderator.core import hooks
-from moderator.core.balance import invitations, willing
+from moderator.core.balance import ahead, asked_by, invitations, willing
 from moderator.core.checking import Checker
 from moderator.core.plans import Plan
 from moderator.core.state import Circle, Line
@@ -31,9 +31,16 @@ def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bo
     turn = last.assessment if last and last.is_turn else None
     if not queue or (turn and turn.concern == "quiet" and len(queue) == 1):
         return Plan(Strategy.AFFIRM if turn else Strategy.INVITE, "Nobody wants a question just now.", after=last)
+    if (asked := asked_by(circle, last)) in queue:
+        why = f"Another resident asked {circle.name_of(asked)} a question."
+        return Plan(Strategy.BRIDGE, why, asked, last, depth_for(circle, asked))
     if last and turn and last.speaker in queue and (plan := _stay(circle, last, turn, queue, checker, companions)):
         return plan
     to = next((key for key in queue if not last or key != last.speaker), queue[0])
+    if last and turn and turn.concern not in ("pass", "quiet") and last.speaker == queue[0]:
+        # The turn is not passed to someone who is well ahead, unless this person is struggling.
+        struggling = turn.engagement.has_confusion
+        to = last.speaker if ahead(circle, to, of=last.speaker) and not struggling else to
     name, depth = circle.name_of(to), depth_for(circle, to)
     recent = [line.move.strategy for line in circle.lines if line.move]
     if phase_of(circle) is Phase.SYNTHESIS and Strategy.SYNTHESIS not in recent and len(circle.turns) > 2:
@@ -47,8 +54,10 @@ def carry_on(circle: Circle, last: Line | None, checker: Checker, companions: bo
         if linked or (general and not earlier):
             why = f"{name} is invited through a detail that {circle.name_of(last.speaker)} shared."
             return Plan(Strategy.BRIDGE, why, to, last, depth, linked)
-    flowing = last and last.speaker == to and fresh and turn and turn.engagement.level is Level.HIGH
-    if earlier and not flowing and not _lately(circle, Strategy.MEMORY_HOOK, _HOOK_GAP):
+    # Someone who has just offered a new detail is seldom turned back to an old one.
+    flowing = bool(last and last.speaker == to and fresh)
+    too_soon = flowing and (0 < len(recent) < _HOOK_GAP or depth is Depth.REFLECTIVE)
+    if earlier and not too_soon and not _lately(circle, Strategy.MEMORY_HOOK, _HOOK_GAP * (1 + flowing)):
         return Plan(
             Strategy.MEMORY_HOOK, f"{name} is invited back to something they shared.", to, last, depth, earlier[0]
         )

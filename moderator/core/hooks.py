@@ -20,7 +20,14 @@ _AGE = 2
 def hooks_from(details: Iterable[Detail], length: int, strong_feeling: re.Pattern[str]) -> tuple[Hook, ...]:
     hooks = []
     for detail in details:
-        named = length < SHORT_WORDS and detail.sort not in (Sort.SENSE, Sort.PERSON, Sort.STORY, Sort.JOB)
+        named = length < SHORT_WORDS and detail.sort not in (
+            Sort.SENSE,
+            Sort.PERSON,
+            Sort.STORY,
+            Sort.JOB,
+            Sort.ACTIVITY,
+        )
+        named = named or length == 1
         kind = _type(detail, bool(strong_feeling.search(fold(detail.span))))
         hooks.append(Hook(kind, detail.span, detail.phrase, detail.topic, MENTION if named else detail.sort.value))
     return tuple(preferred(hooks)[:HOOKS_A_TURN])

@@ -50,7 +50,7 @@ def _invitations(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iter
     # A lead is given up only when no question will go with it, and never for someone who is upset.
     for group in (openings[:-1], openings[-1:] if plan.strategy is not Strategy.COMFORT_PIVOT else ()):
         for ask in tried:
-            for lead in group:
+            for lead in _picked(ask, plan, voice) or group:
                 text = " ".join(
                     filter(None, (_sparing(lead, ask, plan, voice), ask.remark, _put(ask, plan, voice, lead)))
                 )
@@ -62,6 +62,13 @@ def _invitations(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iter
                 )
     for lead in openings:
         yield replace(move, text=f"{lead} {voice.phrases('lead.listening')[0]}".strip()), ()
+
+
+def _picked(ask: Ask, plan: Plan, voice: Voice) -> list[str]:
+    """A choice is not named twice in one breath."""
+    turn = plan.after.assessment if plan.after and plan.after.speaker == plan.to else None
+    repeats = turn and turn.concern == "choice" and ask.topic and not ask.preface
+    return voice.phrases("lead.picked", name=voice.name(plan.to)) if repeats else []
 
 
 def _alone(ask: Ask) -> str:

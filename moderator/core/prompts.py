@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from companion.core.details import as_phrase
 from companion.core.text import sentences
 from moderator.core import hooks
+from moderator.core.balance import asked_by
 from moderator.core.checking import Checker
 from moderator.core.plans import Plan
 from moderator.core.state import Member
@@ -49,6 +50,8 @@ def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
     if strategy is Strategy.COMFORT_PIVOT:
         yield from _comforts(member, voice, "grief" if turn and turn.concern == "grief" else "offer")
         return
+    if asked_by(voice.circle, plan.after) == member.key:
+        yield from map(Ask, voice.phrases("ask.passed_on", other=other))
     if plan.hook:
         path = "preface.bridge" if strategy is Strategy.BRIDGE else "preface.hook"
         for preface in voice.phrases(path, name=name, detail=plan.hook.phrase, other=other)[:2]:
@@ -56,7 +59,7 @@ def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
                 replace(ask, preface=preface, hook=plan.hook, topic=plan.hook.phrase)
                 for ask in _about(plan.hook, plan.depth, voice)
             )
-    if strategy is Strategy.BRIDGE and not plan.hook:
+    if strategy is Strategy.BRIDGE and not plan.hook and fresh and fresh[0].topic:
         kind = "activity" if fresh[0].topic.endswith("ing") and fresh[0].sort in ("activity", "story") else "thing"
         for preface in voice.phrases("preface.topic", name=name, other=other, topic=fresh[0].topic)[:2]:
             for prompt in voice.phrases(f"ask.share_{kind}", topic=fresh[0].topic):

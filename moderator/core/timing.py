@@ -1,6 +1,6 @@
 """Where a circle has got to, and how long to leave the floor to the residents."""
 
-from moderator.core.balance import addressee, room_for_ai
+from moderator.core.balance import addressee, room_for_ai, uneven
 from moderator.core.state import Circle, Line
 from moderator.core.vocabulary import Phase, Role, Strategy
 
@@ -41,7 +41,8 @@ def seconds_left(circle: Circle) -> tuple[float, str]:
         return _left(circle, last, reading + _TO_ANSWER * answerable), invited
     if member and member.present and all(line.speaker != invited for line in circle.lines[index:]):
         return _left(circle, asking, reading + _TO_ANSWER), invited
-    if len(circle.present) == 1 or last.passed:
+    # An open floor goes to whoever is quickest, so it is not left open while someone is behind.
+    if len(circle.present) == 1 or last.passed or uneven(circle):
         return 0.0, ""
     # When the AI voices have had their share, residents get longer to answer one another.
     return _left(circle, last, _BEAT if room_for_ai(circle, 1) else _OPEN_FLOOR), ""

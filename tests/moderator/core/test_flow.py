@@ -78,3 +78,17 @@ def test_summaries_show_shares_comforts_and_suggestions():
     assert [comfort.settled for comfort in ann.comforts] == [True]
     assert ann.suggested_topics == ("baking",)
     assert ben.sentence == "Ben did not speak."
+
+
+def test_a_question_from_one_resident_to_another_is_passed_on():
+    _, move = next_line(say(opened("Ann", "Ben", "Cy"), "Ann", "Did you ever grow anything yourself, Cy?"))
+    assert move.addressee == "Cy"
+    assert "Ann" in move.question
+
+
+def test_the_floor_is_left_open_only_while_turns_are_even():
+    circle = say(opened("Ann", "Ben", "Cy"), "Ann", BREAD)
+    assert decide(circle).waits
+    for speaker in ("Ben", "Ann", "Ben", "Ann"):
+        circle = say(circle, speaker, BREAD)
+    assert decide(circle).addressee == "Cy"
