@@ -53,6 +53,14 @@ class TagFilter(admin.SimpleListFilter):
         return queryset.filter(pk__in=[entry.pk for entry in _tagged() if self.value() in entry.tag_list])
 
 
+class FilledValuesFilter(admin.AllValuesFieldListFilter):
+    """An empty value would be a link with no words."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.lookup_choices = self.lookup_choices.exclude(**{self.field_path: ""})
+
+
 def _tagged() -> QuerySet[BankEntry]:
     return BankEntry.objects.exclude(tags="").only("tags")
 
@@ -61,7 +69,14 @@ def _tagged() -> QuerySet[BankEntry]:
 class BankEntryAdmin(KeptAdmin):
     form = EntryForm
     list_display = ["wording", "intent", "subtype", "theme", "tags", "status"]
-    list_filter = [StatusFilter, "intent", TagFilter, "mood", "subtype", "theme"]
+    list_filter = [
+        StatusFilter,
+        "intent",
+        TagFilter,
+        ("mood", FilledValuesFilter),
+        "subtype",
+        ("theme", FilledValuesFilter),
+    ]
     list_select_related = ["approved_by"]
     list_per_page = 50
     search_fields = ["text", "theme", "tags", "key"]

@@ -18,19 +18,19 @@ from companion.models import AvoidedTopic, ComfortTopic, KeyPerson, Note, Reside
 PROFILE = [*SENIOR_FIELDS, *CARE_FIELDS]
 
 
-class KeyPeople(admin.TabularInline):
+class KeyPeople(admin.StackedInline):
     model = KeyPerson
-    extra = 1
+    extra = 0
 
 
-class ComfortTopics(admin.TabularInline):
+class ComfortTopics(admin.StackedInline):
     model = ComfortTopic
-    extra = 1
+    extra = 0
 
 
-class AvoidedTopics(admin.TabularInline):
+class AvoidedTopics(admin.StackedInline):
     model = AvoidedTopic
-    extra = 1
+    extra = 0
 
 
 @admin.register(Resident)
@@ -48,7 +48,7 @@ class ResidentAdmin(ResidentDataAdmin, KeptAdmin):
         if resident.pk is None:
             return "Chat stays off until consent is recorded in the portal."
         return format_html(
-            '{}. Outside model: {}. <a href="{}">Record consent in the portal</a>',
+            '{}. Outside model: {}. <a class="button" href="{}">Record consent in the portal</a>',
             resident.get_consent_display(),
             "yes" if resident.outside_model_consent else "no",
             reverse("record_consent", args=[resident.pk]),

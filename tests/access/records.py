@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from caregivers.models.flags import Flag
 from caregivers.models.screening import MissedTurn
+from companion.models import Conversation
+from moderator.models import Circle, Theme
 from tests.factories import ConversationFactory, ResidentFactory, TurnFactory, call_for_help
 
 # The carer's own resident, another unit's resident, and a safeguarding disclosure by the first.
@@ -30,12 +32,22 @@ def resident_with_everything(unit, marker):
         change=resident.baseline_changes.create(
             kind="quiet", noticed_at=now, noticed_on=now.date(), count=0, days=1, usual=9, usual_days=14
         ),
+        circle=_circle_with(resident, marker),
         **_what_was_said(resident, marker, "fall"),
     )
 
 
 def with_a_disclosure(records):
     return SimpleNamespace(**vars(records) | _what_was_said(records.resident, SECRET, "abuse"))
+
+
+def _circle_with(resident, marker):
+    prompts = dict.fromkeys(["title", "introduction", "concrete", "grounded", "reflective"], "The seaside")
+    theme = Theme.objects.get_or_create(key="a-day-out", defaults=prompts)[0]
+    circle = Circle.objects.create(conversation=Conversation.objects.create(), theme=theme)
+    said = TurnFactory(resident=resident, conversation=circle.conversation, text=marker)
+    circle.lines.create(turn=said, member=circle.members.create(resident=resident))
+    return circle
 
 
 def _what_was_said(resident, marker, category):

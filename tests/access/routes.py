@@ -27,6 +27,8 @@ ARGUMENTS = {
     "questions/": "question",
     "memories/ photos/": "memory",
     "suggestions/": "suggestion",
+    "circles/": "circle",
+    "theme/": "circle.theme",
     "phrases/": "phrase",
     "import/": "upload",
     "bankentry/": "entry",

@@ -6,7 +6,8 @@ from tests.access.routes import addresses
 from tests.access.world import World
 from tests.browser.axe import violations
 
-SHARES = 3
+# axe takes most of a second on each page.
+pytestmark = pytest.mark.slow
 
 
 def pages(world, visitor, wanted):
@@ -25,12 +26,11 @@ def faults_on(page, addresses):
     return "\n".join(faults)
 
 
-@pytest.mark.parametrize("share", range(SHARES))
-def test_every_portal_page_is_accessible(site, screen_of, share):
+def test_every_portal_page_is_accessible(site, screen_of):
     world = World()
     found = list(pages(world, "manager", lambda address: address.startswith("/portal/")))
     assert len(found) > 40
-    assert not (faults := faults_on(screen_of(world.staff["manager"]), found[share::SHARES])), faults
+    assert not (faults := faults_on(screen_of(world.staff["manager"]), found)), faults
 
 
 def test_the_main_admin_pages_are_accessible(site, screen_of):
