@@ -5,6 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from django.utils import timezone
+
 from caregivers.jobs.baselines import watch_baselines
 from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
@@ -12,6 +14,7 @@ from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
 from companion import configured
 from companion.core import pipeline
+from companion.core.situation import Situation
 from companion.models import Home
 from companion.providers.claude import Claude
 from companion.queries.bank import usable_entries
@@ -64,6 +67,7 @@ async def _warm_up() -> None:
     entries = await in_database(lambda: usable_entries(Home.load()))
     if embedder := await in_thought(configured.embedder):
         await in_thought(pipeline.warm, entries, embedder)
+    await in_thought(pipeline.listen, "Good morning", Situation(now=timezone.now()), embedder)
     # The SDK takes seconds to import, which would otherwise come out of the first reply's deadline.
     if isinstance(model := configured.resident_model(), Claude):
         await in_thought(model.prepare)

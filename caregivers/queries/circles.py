@@ -7,6 +7,7 @@ from typing import Any
 
 from caregivers import access
 from caregivers.charts import Bar, Series, bars, columns
+from caregivers.charts.chart import Tone
 from caregivers.models import User
 from companion.models import Resident
 from moderator.core import state as core
@@ -17,7 +18,7 @@ from moderator.models import Circle, Line, Member
 from moderator.queries.state import lines_of, state_of
 
 CIRCLES_CHARTED = 12
-_TONES = {Level.HIGH: "calm", Level.MEDIUM: "blue", Level.LOW: "amber"}
+_TONES: dict[Level, Tone] = {Level.HIGH: "calm", Level.MEDIUM: "blue", Level.LOW: "amber"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def engagement_over_time(resident: Resident, user: User) -> Any:
     places = resident.circle_places.filter(lines__in=said).distinct().select_related("circle").order_by("-pk")
     recent = list(places[:CIRCLES_CHARTED])[::-1]
     rows = said.filter(member__in=recent).values_list("member", "assessment")
-    counts = Counter((place, Assessment.from_json(stored).engagement.level) for place, stored in rows)
+    counts = Counter((place, Assessment.from_json(stored).engagement.level) for place, stored in rows if stored)
     high, turns = sum(counts[place.pk, Level.HIGH] for place in recent), counts.total()
     return columns(
         "Engagement, circle by circle",

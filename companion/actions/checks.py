@@ -7,14 +7,14 @@ from django.db import transaction
 from companion import events
 from companion.actions.alerts import raise_alert
 from companion.core.risk.tiers import Category, Risk, Tier
-from companion.models import Check, Turn
+from companion.models import Check, Resident, Turn
 
 ANSWER_WITHIN = timedelta(minutes=1)
 
 
-def follow_check(*, turn: Turn, risk: Risk) -> Turn | None:
+def follow_check(*, resident: Resident, turn: Turn, risk: Risk) -> Turn | None:
     """Settles a waiting check and opens any new one. Returns the turn that a Yes has confirmed."""
-    waiting = Check.objects.filter(resident=turn.resident).select_related("turn").first()
+    waiting = Check.objects.filter(resident=resident).select_related("turn").first()
     if waiting:
         waiting.delete()
         if risk.check_answer is None and not risk.tier.alerts:
@@ -24,9 +24,9 @@ def follow_check(*, turn: Turn, risk: Risk) -> Turn | None:
         # A second doubt never buys more time than the first had.
         due_at = waiting.due_at if waiting else turn.at + ANSWER_WITHIN
         category = risk.category or Category.HELP
-        Check.objects.create(resident=turn.resident, turn=turn, category=category.value, due_at=due_at)
+        Check.objects.create(resident=resident, turn=turn, category=category.value, due_at=due_at)
     if waiting or risk.tier == Tier.CHECK:
-        events.nudge(events.resident_group(turn.resident.pk))
+        events.nudge(events.resident_group(resident.pk))
     return waiting.turn if waiting and risk.check_answer else None
 
 

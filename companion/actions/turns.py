@@ -45,7 +45,7 @@ def record_message(
         category=risk.category or "",
         trace=_trace(hearing),
     )
-    confirmed = follow_check(turn=turn, risk=risk)
+    confirmed = follow_check(resident=resident, turn=turn, risk=risk)
     if risk.tier.alerts and risk.category:
         # After a Yes, staff need the words that were in doubt.
         cause = confirmed if confirmed and confirmed.category == risk.category else turn

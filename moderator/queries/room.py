@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from companion.models import Resident, Turn
+from companion.models import Resident
 from moderator.core import state as core
 from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
@@ -37,8 +37,8 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
     me = viewer.key if viewer else None
     seats = {member.key: number for number, member in enumerate(state.members)}
     shown: list[dict[str, Any]] = []
-    scripts = Turn.objects.filter(conversation=circle.conversation_id, resident=viewer and viewer.resident_id)
-    replies = {reply.reply_to_id: reply for reply in scripts.exclude(reply_to=None)}
+    scripts = viewer.resident.turns.filter(conversation=circle.conversation_id) if viewer else []
+    replies = {reply.reply_to_id: reply for reply in scripts if reply.reply_to_id}
     for line, read in list(zip(lines, state.lines, strict=True))[-LINES_SHOWN:]:
         if line.turn is None:
             continue

@@ -67,7 +67,7 @@ class CircleChatSocket(ChatSocket):
     def _read_room(self) -> Frame | None:
         now = timezone.now()
         member = place_of(Resident.objects.get(pk=self.resident_id), now)
-        return member and room_for(member, now)
+        return room_for(member, now) if member else None
 
     def _take_step(self, step: str, circle_id: object) -> None:
         device = self.paired_device()

@@ -16,6 +16,7 @@ const title = document.title;
 let chimed = new Set(JSON.parse(sessionStorage.chimed ?? "[]"));
 let sounding = [];
 let faultHeardAt = 0;
+let leftAt = 0;
 
 const send = stayConnected("/ws/board/", {
   onFrame: (frame) => frame.type === "board" && show(frame),
@@ -23,11 +24,11 @@ const send = stayConnected("/ws/board/", {
     warning("connection").hidden = false;
     if (allClear) allClear.hidden = true;
   },
-  onRefused: () => location.assign(board.dataset.board),
+  onRefused: toBoard,
 });
 
 function show(frame) {
-  if (frame.signed_in !== (board.dataset.signedIn === "yes")) return location.assign(board.dataset.board);
+  if (frame.signed_in !== (board.dataset.signedIn === "yes")) return toBoard();
   const rang = new Set(sounding.map(ringOf));
   sounding = frame.alerts.filter((alert) => alert.sounds);
   cards.show(board.dataset.show === "all" ? frame.alerts : sounding, frame.now);
@@ -43,6 +44,11 @@ function show(frame) {
   // A hidden, silent page has reached nobody, and the resident must not be told that it has.
   const undelivered = sounding.filter((alert) => alert.state === "raised").map((alert) => alert.id);
   if (undelivered.length && (chime.allowed || !document.hidden)) send({ type: "shown", ids: undelivered });
+}
+
+// Signing in changes the credential under this socket, and the page that is on its way must not be cancelled.
+function toBoard() {
+  setTimeout(() => location.assign(board.dataset.board), Math.max(0, leftAt + 5000 - Date.now()));
 }
 
 function ringOf(alert) {
@@ -81,6 +87,7 @@ document.querySelector("[data-test-sound]")?.addEventListener("click", async () 
   await chime.audio.resume();
   chime.play("immediate");
 });
+addEventListener("beforeunload", () => (leftAt = Date.now()));
 setInterval(sound, SOUND_EVERY_MS);
 // An allowed context takes a moment to start, and the warning should not flash meanwhile.
 setTimeout(sound, 400);
