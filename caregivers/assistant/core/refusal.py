@@ -1,0 +1,20 @@
+"""Saying why there is no answer, and what to try."""
+
+from collections.abc import Sequence
+
+from caregivers.assistant.core.answers import Answer
+from caregivers.assistant.core.classifier import Classification
+from caregivers.assistant.core.language import read_toml
+
+WORDING = read_toml("refusals.toml")
+
+
+def refuse(
+    question: str, classification: Classification, reason: str, *, missing: Sequence[str] = (), nearest: str = ""
+) -> Answer:
+    """`missing` holds the question's words that the evidence lacks, and `nearest` the closest document's title."""
+    wording = WORDING["reasons"][reason]
+    suggestions = [WORDING["without"].format(words=", ".join(missing[:3]))] if missing else []
+    suggestions += [WORDING["ask_about"].format(title=nearest)] if nearest else []
+    suggestions += wording["suggestions"]
+    return Answer(question, classification, reason=reason, message=wording["message"], suggestions=tuple(suggestions))
