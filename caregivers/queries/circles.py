@@ -28,6 +28,11 @@ class Seat:
     # Each comfort topic offered, with whether staff said that it helped.
     comforts: list[tuple[str, bool | None]]
 
+    @property
+    def shared(self) -> list[str]:
+        """One span can be a hook of several types."""
+        return list(dict.fromkeys(hook.content for hook in self.summary.hooks))
+
 
 @dataclass(frozen=True)
 class LoggedLine:

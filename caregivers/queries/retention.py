@@ -24,7 +24,9 @@ def expired(days: int, now: datetime) -> dict[str, QuerySet[Any]]:
         .exclude(pk__in=Check.objects.values("turn"))
     )
     staying = Turn.objects.filter(~Exists(turns.filter(pk=OuterRef("pk"))), conversation=OuterRef("pk"))
-    conversations = Conversation.objects.filter(~Exists(staying), started_at__lt=cutoff, resident__legal_hold=False)
+    conversations = Conversation.objects.filter(~Exists(staying), started_at__lt=cutoff).exclude(
+        resident__legal_hold=True
+    )
     return {
         "resolved alerts": alerts.order_by(),
         "messages": turns.order_by(),
