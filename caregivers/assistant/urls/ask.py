@@ -1,4 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-# Paths are from the root: "portal/…" and "api/v1/…".
-urlpatterns: list[URLPattern] = []
+from caregivers.assistant.views import cited
+
+urlpatterns = [
+    path("portal/ask/turns/<int:pk>/", cited.cited_turn, name="cited_turn"),
+    path("portal/ask/notes/<int:pk>/", cited.cited_note, name="cited_note"),
+]

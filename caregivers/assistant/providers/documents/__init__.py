@@ -1,0 +1,1 @@
+"""Reading PDF, Word, Markdown, HTML and text into sections that keep their heading and page."""
