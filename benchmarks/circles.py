@@ -1,6 +1,6 @@
 """How evenly simulated residents share a circle, with the moderator and without.
 
-    python -m benchmarks.circles [--circles N] [--transcripts N] [--speech FILE]
+    python -m benchmarks.circles [--circles N] [--answering 0.7] [--transcripts N] [--speech FILE]
 
 The residents are simulated by the chances in cases/circles.toml, which are assumptions and not observations.
 "willing" leaves out whoever ended as a listener, after two unanswered invitations; "anyone" counts them too.
@@ -32,14 +32,14 @@ TARGET = 0.7
 
 
 def quietest_share(speakers: list[str], seats: list[Seat], without: Collection[str] = ()) -> float:
-    """Of an equal share among those who would ever speak. Those `without` are not counted as the quietest."""
+    """Of an equal share among those who would ever speak. Those `without` are left out, if that leaves a group."""
     counts = {seat.name: speakers.count(seat.name) for seat in seats if seat.willing}
-    fewest = min((count for name, count in counts.items() if name not in without), default=min(counts.values()))
-    return fewest * len(counts) / max(1, sum(counts.values()))
+    stayed = [count for name, count in counts.items() if name not in without]
+    compared = stayed if len(stayed) > 1 else list(counts.values())
+    return min(compared) * len(compared) / max(1, sum(compared))
 
 
 def compare(count: int, answering: float, embedder: Embedder) -> None:
-    print(f"\nChance of answering an invitation x {answering}")
     print(f"{'mix':<54}{'willing':>8}{'>=70%':>7}{'anyone':>8}{'alone':>7}{'AI lines':>10}{'repeats':>9}")
     for mix in MIXES:
         shares, anyone, alone, voices, repeats = [], [], [], [], 0
@@ -87,6 +87,7 @@ def real_speech(path: Path, embedder: Embedder) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--circles", type=int, default=20, help="for each mix of residents")
+    parser.add_argument("--answering", type=float, default=1.0, help="multiplies the chance of answering")
     parser.add_argument("--transcripts", type=int, default=0)
     parser.add_argument("--speech", type=Path)
     options, embedder = parser.parse_args(), load_embedder()
@@ -96,8 +97,7 @@ def main() -> None:
         for seed in range(options.transcripts):
             show(moderated(seats_for(MIXES[seed % len(MIXES)]), random.Random(seed), embedder, minutes=10))
     else:
-        for answering in (1.0, 0.7):
-            compare(options.circles, answering, embedder)
+        compare(options.circles, options.answering, embedder)
 
 
 if __name__ == "__main__":

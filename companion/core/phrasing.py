@@ -139,6 +139,8 @@ def thing_at(clause: Clause, start: int) -> Phrase | None:
     other = _noun_at(clause, end + 1) if not owner and clause.at(end) == "and" else noun
     if other != noun and noun_sort(other) == (sort, True) and clause.at(end + 2) in ("", "in", "on", "for", "at"):
         body, end = f"{body} and {other}", end + 1 + len(other.split())
+    if owner in ("a", "an") and noun.endswith("s") and bare:
+        owner = ""
     if owner in ("a", "an"):
         any_one, before = f"{'an' if body[0] in 'aeio' else 'a'} {body}", clause.words[max(0, start - 2) : start]
         theirs = before in (("i", "had"), ("we", "had")) and sort in ("animal", "thing", "place")

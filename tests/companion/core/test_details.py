@@ -22,6 +22,7 @@ SCRAPS = (
         ("I never liked cabbage but I loved plum jam", "plum jam"),
         ("I was an engineer for years", "being an engineer"),
         ("I'll never forget my gran's scones", "your gran's scones"),
+        ("it was a uh dinosaurs", "dinosaurs"),
         ("I loved my Morris Minor", "your Morris Minor"),
     ],
 )
