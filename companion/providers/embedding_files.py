@@ -1,53 +1,63 @@
-"""Getting the embedding model into a folder, from the hub or from a copy."""
+"""Getting a local model into a folder, from the hub or from a copy."""
 
 import hashlib
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 from companion.providers.embeddings import REPOSITORY, TOKENIZER, WEIGHTS
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    repository: str
+    # SHA-256 by path in the repository.
+    checksums: dict[str, str]
+
 
 # The classifiers were trained on these exact files, and would be quietly wrong on others.
 CHECKSUMS = {
     WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
+EMBEDDER = ModelFiles(REPOSITORY, CHECKSUMS)
 
 
 class ModelUnavailable(Exception):
     pass
 
 
-def is_installed(folder: Path) -> bool:
-    return all(_is_intact(folder / name, name) for name in CHECKSUMS)
+def is_installed(folder: Path, files: ModelFiles = EMBEDDER) -> bool:
+    return all(_is_intact(folder / name, checksum) for name, checksum in files.checksums.items())
 
 
-def download(folder: Path) -> None:
+def download(folder: Path, files: ModelFiles = EMBEDDER) -> None:
     from huggingface_hub import hf_hub_download
 
-    for name in CHECKSUMS:
+    for name, checksum in files.checksums.items():
         target = folder / name
-        if _is_intact(target, name):
+        if _is_intact(target, checksum):
             continue
         try:
-            hf_hub_download(REPOSITORY, name, local_dir=folder, force_download=target.exists(), token=False)
+            hf_hub_download(files.repository, name, local_dir=folder, force_download=target.exists(), token=False)
         except Exception as error:  # The hub's client raises many unrelated types when offline.
-            raise ModelUnavailable(f"{REPOSITORY} could not be downloaded ({type(error).__name__})") from error
-        if not _is_intact(target, name):
+            raise ModelUnavailable(f"{files.repository} could not be downloaded ({type(error).__name__})") from error
+        if not _is_intact(target, checksum):
             raise ModelUnavailable(f"the downloaded {name} is not the version that Clara was trained on")
 
 
-def copy(source: Path, folder: Path) -> None:
-    """Accepts the repository's own layout, or the two files side by side."""
-    for name in CHECKSUMS:
+def copy(source: Path, folder: Path, files: ModelFiles = EMBEDDER) -> None:
+    """Accepts the repository's own layout, or the files side by side."""
+    for name, checksum in files.checksums.items():
         candidates = [path for path in (source / name, source / Path(name).name) if path.is_file()]
         if not candidates:
-            raise ModelUnavailable(f"{source} holds no {name} from {REPOSITORY}")
-        if not _is_intact(candidates[0], name):
-            raise ModelUnavailable(f"{candidates[0]} is damaged, or is not the file from {REPOSITORY}")
-        if not _is_intact(folder / name, name):
+            raise ModelUnavailable(f"{source} holds no {name} from {files.repository}")
+        if not _is_intact(candidates[0], checksum):
+            raise ModelUnavailable(f"{candidates[0]} is damaged, or is not the file from {files.repository}")
+        if not _is_intact(folder / name, checksum):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(candidates[0], folder / name)
 
 
-def _is_intact(path: Path, name: str) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == CHECKSUMS[name]
+def _is_intact(path: Path, checksum: str) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == checksum
