@@ -8,12 +8,20 @@ from companion.models.residents import Resident
 
 
 class Device(models.Model):
+    class Microphone(models.TextChoices):
+        READY = "ready", "The microphone works."
+        INSECURE = "insecure", "No voice: browsers allow a microphone only over HTTPS."
+        MISSING = "missing", "No voice: this tablet has no microphone, or another app is using it."
+        REFUSED = "refused", "No voice: allow the microphone in this tablet's browser, then reload the page."
+
     resident = models.ForeignKey(Resident, models.CASCADE, related_name="devices")
     name = models.CharField(max_length=80)
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
     paired_by = staff_member()
     paired_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(null=True, blank=True)
+    # As the page last reported it.
+    microphone = models.CharField(max_length=10, choices=Microphone, blank=True)
     revoked_by = staff_member()
     revoked_at = models.DateTimeField(null=True, blank=True)
 

@@ -1,5 +1,6 @@
 """A resident, and what staff have told Clara about them."""
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -21,6 +22,15 @@ class Resident(models.Model):
         BEST_INTERESTS = "best_interests", "Best-interests decision"
         REFUSED = "refused", "Refused or withdrawn"
 
+    class Voice(models.TextChoices):
+        FEMALE = "female", "A woman's"
+        MALE = "male", "A man's"
+
+    class TextSize(models.TextChoices):
+        LARGE = "large"
+        LARGER = "larger"
+        LARGEST = "largest"
+
     record_id = models.CharField(max_length=64, unique=True, help_text="Their number in the home's own records.")
     first_name = models.CharField(max_length=80)
     last_name = models.CharField(max_length=80, blank=True)
@@ -36,6 +46,23 @@ class Resident(models.Model):
     )
     poor_sight = models.BooleanField(default=False)
     poor_hearing = models.BooleanField(default=False)
+    read_aloud = models.BooleanField("read replies aloud", default=True)
+    voice = models.CharField("Clara's voice", max_length=8, choices=Voice, default=Voice.FEMALE)
+    speech_speed = models.FloatField(
+        "speed", choices=[(0.7, "Very slow"), (0.85, "Slow"), (1.0, "Ordinary")], default=0.85
+    )
+    text_size = models.CharField(max_length=8, choices=TextSize, default=TextSize.LARGE)
+    wait_seconds = models.PositiveSmallIntegerField(
+        "seconds of silence before Clara answers",
+        default=4,
+        validators=[MinValueValidator(1), MaxValueValidator(20)],
+        help_text="Give longer to someone who pauses to find words. A call for help does not wait for this.",
+    )
+    hands_free = models.BooleanField(
+        "hands-free",
+        default=False,
+        help_text="The tablet listens all the time, and will also hear visitors and the television.",
+    )
     paused = models.BooleanField("chat is paused", default=False, help_text="The Help button still works.")
     presence = models.CharField(max_length=12, choices=Presence, default=Presence.HERE, editable=False)
     left_at = models.DateTimeField(null=True, editable=False)
