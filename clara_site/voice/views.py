@@ -1,0 +1,107 @@
+"""/voice/: what a resident's page calls to be heard, and to have a reply read aloud."""
+
+import asyncio
+import json
+import logging
+from zlib import crc32
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.views.decorators.http import require_POST, require_safe
+
+from clara_site.voice.guards import for_a_device, refusal
+from clara_site.voice.intake import TOO_LONG
+from clara_site.voice.segments import hear_segment
+from companion.models import Resident
+from companion.providers.speech_audio import SEGMENT_BYTES, TooLong, Undecodable
+from companion.sockets.frames import FRAME_BYTES, ID_LENGTH
+from companion.voice import availability, listening, speaking
+from moderator.core.language import read_toml
+
+logger = logging.getLogger(__name__)
+
+NOT_CAUGHT = "I am sorry, I could not hear that. Please say it again. If you need someone, press Help."
+NOT_LISTENING = "I cannot listen just now. You can tap or type instead. If you need someone, press Help."
+NOT_SPEAKING = "I cannot read aloud just now. My words are on the screen."
+CAST = [name.lower() for name in read_toml("companions.toml")["tastes"]]
+
+_hearing: set[asyncio.Task[HttpResponse]] = set()
+
+
+@require_safe
+@for_a_device
+async def abilities(request: HttpRequest, resident: Resident) -> HttpResponse:
+    can = {"listening": not availability.why_not_listening(), "speaking": not availability.why_not_speaking()}
+    # A page asks as it opens, so the models are ready by the time that anyone speaks.
+    if can["listening"]:
+        listening.warm_up()
+    if can["speaking"]:
+        speaking.warm_up(resident.voice)
+    # Renews the CSRF cookie, which a page that stays open for months would otherwise outlive.
+    get_token(request)
+    return JsonResponse(can)
+
+
+@require_POST
+@for_a_device
+async def hear(request: HttpRequest, resident: Resident) -> HttpResponse:
+    message_id, circle = request.GET.get("id", ""), request.GET.get("circle", "")
+    if not 0 < len(message_id) <= ID_LENGTH or not message_id.isprintable():
+        detail = f'A segment needs an "id": a UUID, or other text of up to {ID_LENGTH} characters.'
+        return JsonResponse({"message": NOT_CAUGHT, "detail": detail}, status=400)
+    recording = request.read(SEGMENT_BYTES + 1)
+    if len(recording) > SEGMENT_BYTES:
+        return refusal(TOO_LONG, 413)
+    # A bad circle id is ignored, not refused: the words may be a call for help.
+    seat = int(circle) if circle.isdecimal() and len(circle) <= 18 else None
+    # Django cancels a view whose device has gone, and a tablet that was dropped in a fall must still be heard.
+    task = asyncio.create_task(_hear(resident, recording, message_id, seat))
+    _hearing.add(task)
+    task.add_done_callback(_hearing.discard)
+    return await asyncio.shield(task)
+
+
+@require_POST
+@for_a_device
+async def say(request: HttpRequest, resident: Resident) -> HttpResponse:
+    try:
+        asked = json.loads(request.read(FRAME_BYTES))
+        text, speaker = asked["text"], asked.get("speaker") or "Clara"
+    except (ValueError, KeyError, TypeError, RecursionError):
+        text = speaker = None
+    if not isinstance(text, str) or not isinstance(speaker, str):
+        return refusal('Send up to 64 KB of JSON, with a "text" and a "speaker" that are strings.', 400)
+    if len(text) > speaking.TEXT_LENGTH:
+        return refusal(f"Send up to {speaking.TEXT_LENGTH:,} characters at a time.", 413)
+    try:
+        wav = await speaking.speak(
+            text, voice=resident.voice, speed=float(resident.speech_speed), companion=_part_of(speaker)
+        )
+    except availability.Unavailable:
+        return refusal(NOT_SPEAKING, 503)
+    return HttpResponse(wav, content_type="audio/wav")
+
+
+async def _hear(resident: Resident, recording: bytes, message_id: str, circle: int | None) -> HttpResponse:
+    try:
+        text, stored = await hear_segment(resident=resident, recording=recording, message_id=message_id, circle=circle)
+    except Undecodable:
+        return refusal(NOT_CAUGHT, 400)
+    except TooLong:
+        return refusal(TOO_LONG, 413)
+    except listening.Busy:
+        return JsonResponse({"message": NOT_LISTENING}, status=429, headers={"Retry-After": "2"})
+    except availability.Unavailable:
+        return refusal(NOT_LISTENING, 503)
+    except Exception:
+        logger.exception("Speech from resident %s was not heard", resident.pk)
+        return refusal(NOT_CAUGHT, 500)
+    return JsonResponse({"text": text, "stored": stored})
+
+
+def _part_of(speaker: str) -> int | None:
+    """Another program may bring companions of its own to a circle."""
+    name = speaker.strip().lower()
+    if name == "clara":
+        return None
+    return CAST.index(name) if name in CAST else crc32(name.encode(errors="ignore"))
