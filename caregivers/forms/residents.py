@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from caregivers.actions.residents import CARE_FIELDS, RECORDABLE_CONSENTS, SENIOR_FIELDS
 from caregivers.models import User
 from companion.models import Resident, Unit
+from companion.queries.tablet import VOICE_FIELDS
 
 _SEARCHED = ("first_name", "last_name", "preferred_name", "room", "record_id")
 
@@ -80,6 +81,12 @@ class ProfileForm(forms.ModelForm):
         if name := self.cleaned_data.get("new_unit"):
             changes["unit"] = Unit.objects.filter(name__iexact=name).first() or Unit.objects.create(name=name)
         return changes
+
+
+class VoiceForm(forms.ModelForm):
+    class Meta:
+        model = Resident
+        fields = VOICE_FIELDS
 
 
 class ConsentForm(forms.Form):

@@ -12,7 +12,7 @@ from companion.core import pipeline
 from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.situation import Situation
 from companion.models import Alert, AlertEvent, Home, Turn
-from companion.queries.situation import history_of, trigger_phrases
+from companion.queries.situation import histories_before, trigger_phrases
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,7 @@ def cases_among(turns: QuerySet[Turn]) -> QuerySet[Turn]:
 def run_cases(turns: list[Turn]) -> list[Case]:
     """Today's screen on each of `cases_among`, after the messages that came before it at the time."""
     home, phrases, cases = Home.load(), trigger_phrases(), []
-    for turn in turns:
-        history = history_of(turn.resident, turn.at, before=turn) if turn.resident else ()
+    for turn, history in zip(turns, histories_before(turns), strict=True):
         situation = Situation(now=home.local_time(turn.at), trigger_phrases=phrases, history=history)
         if history and turn.trace.get("check_answer") is not None:
             situation = replace(situation, pending_check=history[-1].category)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from caregivers.forms.particulars import AvoidedTopicForm, ComfortTopicForm, KeyPersonForm
-from caregivers.views import devices, flags, notes, residents, today, transcripts
+from caregivers.views import devices, flags, notes, residents, today, transcripts, voice
 from caregivers.views.particulars import particular
 
 _PARTICULARS = [
@@ -19,6 +19,7 @@ urlpatterns = [
     path("residents/admit/", residents.admit_resident, name="admit_resident"),
     path("residents/<int:pk>/", residents.profile, name="resident"),
     path("residents/<int:pk>/edit/", residents.edit_profile, name="edit_resident"),
+    path("residents/<int:pk>/voice/", voice.edit_voice, name="edit_voice"),
     path("residents/<int:pk>/pause/", residents.pause, name="pause_resident"),
     path("residents/<int:pk>/consent/", residents.consent, name="record_consent"),
     path("residents/<int:pk>/tick/", today.tick, name="tick_handover"),

@@ -10,7 +10,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from caregivers import access
+from caregivers.actions import audit
 from caregivers.forms.alerts import ResolutionForm
+from caregivers.models import AuditEntry
 from caregivers.queries.board import shown_label, words_of
 from caregivers.views.guards import StaffRequest, for_care_staff
 from companion.actions import alerts
@@ -24,6 +26,7 @@ PAGE = 50
 def history(request: StaffRequest) -> HttpResponse:
     rows = access.alerts_for(request.user).select_related("resident", "responder")
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="list of alerts")
     lead = access.handles_safeguarding(request.user)
     listed = [(alert, shown_label(alert, lead), lead or not alert.is_safeguarding) for alert in page]
     return render(request, "caregivers/alerts/history.html", {"page_obj": page, "alerts": listed})
@@ -32,7 +35,9 @@ def history(request: StaffRequest) -> HttpResponse:
 @for_care_staff
 @require_safe
 def detail(request: StaffRequest, pk: int) -> HttpResponse:
-    return _detail(request, _alert(request, pk), ResolutionForm())
+    alert = _alert(request, pk)
+    audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="alert", resident=alert.resident)
+    return _detail(request, alert, ResolutionForm())
 
 
 @for_care_staff
@@ -81,7 +86,8 @@ def _step(request: StaffRequest, step: Callable[..., Alert], alert: Alert, **det
     """The board posts in the background, because leaving the page could cost it the right to make sound."""
     refusal = ""
     try:
-        step(alert=alert, actor=request.user, **details)
+        stepped = step(alert=alert, actor=request.user, **details)
+        audit.changed(request.user, f"alert {stepped.state}", alert.resident)
     except alerts.AlertRefusal as error:
         refusal = str(error)
     if not request.accepts("text/html"):

@@ -64,3 +64,7 @@ def revoke_device(*, device: Device, actor: Any) -> None:
 
 def mark_seen(*, device_id: int) -> None:
     Device.objects.filter(pk=device_id).update(seen_at=timezone.now())
+
+
+def report_microphone(*, device_id: int, state: str) -> None:
+    Device.objects.filter(pk=device_id).exclude(microphone=state).update(microphone=state)

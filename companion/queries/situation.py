@@ -1,6 +1,10 @@
 """Gathering what Clara knows into the values that the core reads."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from companion.core import situation as core
 from companion.core.risk.tiers import CallStatus, Category, Tier
@@ -63,13 +67,30 @@ def trigger_phrases() -> tuple[core.TriggerPhrase, ...]:
 
 
 def history_of(resident: Resident, now: datetime, before: Turn | None = None) -> tuple[core.Exchange, ...]:
-    turns = Turn.objects.filter(resident=resident, speaker=Turn.Speaker.RESIDENT, at__gte=now - HISTORY_AGE)
-    if before:
-        turns = turns.filter(pk__lt=before.pk)
-    rows = turns.order_by("-at", "-pk").values(
-        *("at", "text", "distress", "tier", "category", "restricted"),
+    said = Q(resident=resident, at__gte=now - HISTORY_AGE) & (Q(pk__lt=before.pk) if before else Q())
+    return _exchanges(list(_newest_first(said)[:HISTORY_TURNS]))
+
+
+def histories_before(turns: Sequence[Turn]) -> list[tuple[core.Exchange, ...]]:
+    """What each of these messages followed at the time, in one query."""
+    spans = [Q(resident=turn.resident_id, at__range=(turn.at - HISTORY_AGE, turn.at)) for turn in turns]
+    rows = list(_newest_first(Q(*spans, _connector=Q.OR))) if spans else []
+
+    def led_to(turn: Turn, row: dict[str, Any]) -> bool:
+        return row["resident"] == turn.resident_id and row["pk"] < turn.pk and row["at"] >= turn.at - HISTORY_AGE
+
+    return [_exchanges([row for row in rows if led_to(turn, row)][:HISTORY_TURNS]) for turn in turns]
+
+
+def _newest_first(said: Q) -> QuerySet[Turn, Any]:
+    turns = Turn.objects.filter(said, speaker=Turn.Speaker.RESIDENT).order_by("-at", "-pk")
+    return turns.values(
+        *("pk", "resident", "at", "text", "distress", "tier", "category", "restricted"),
         *("reply__text", "reply__intent", "reply__subtype", "reply__entry_key"),
     )
+
+
+def _exchanges(newest_first: list[dict[str, Any]]) -> tuple[core.Exchange, ...]:
     return tuple(
         core.Exchange(
             at=row["at"],
@@ -83,7 +104,7 @@ def history_of(resident: Resident, now: datetime, before: Turn | None = None) ->
             entry_key=row["reply__entry_key"] or "",
             restricted=row["restricted"],
         )
-        for row in reversed(list(rows[:HISTORY_TURNS]))
+        for row in reversed(newest_first)
     )
 
 

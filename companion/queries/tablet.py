@@ -10,6 +10,7 @@ from companion.models import Check, Resident, Turn
 from companion.queries.knowledge import photos_for
 from companion.queries.situation import call_of
 
+VOICE_FIELDS = ("read_aloud", "voice", "speech_speed", "text_size", "wait_seconds", "hands_free")
 RESTORE_TURNS = 40
 RESTORE_AGE = timedelta(hours=3)
 RESUME_AGE = timedelta(minutes=5)
@@ -25,6 +26,10 @@ def status_of(resident: Resident, now: datetime) -> dict[str, Any]:
         "call": call and {"status": call.status.value, "text": status_line(call.status, call.carer)},
         "check": Check.objects.filter(resident=resident).exists(),
     }
+
+
+def voice_of(resident: Resident) -> dict[str, Any]:
+    return {name: getattr(resident, name) for name in VOICE_FIELDS}
 
 
 def conversation_of(resident: Resident, now: datetime) -> dict[str, Any]:

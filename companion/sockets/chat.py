@@ -8,12 +8,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from companion import talking
+from companion.actions.devices import report_microphone
 from companion.actions.turns import claim_introduction
 from companion.core.tap_replies import tap_replies
 from companion.core.vocabulary import Source
-from companion.models import Resident, Turn
+from companion.models import Device, Resident, Turn
 from companion.queries.knowledge import photos_for
-from companion.queries.tablet import conversation_of, status_of, unanswered_message
+from companion.queries.tablet import conversation_of, status_of, unanswered_message, voice_of
 from companion.sockets.base import Frame
 from companion.sockets.frames import BadFrame, Message, read_message
 from companion.sockets.resident import ResidentSocket
@@ -37,6 +38,8 @@ class ChatSocket(ResidentSocket):
             await self.restore()
         elif frame["type"] in ("message", "help"):
             await self.receive_message(read_message(frame))
+        elif frame["type"] == "microphone" and frame.get("state") in Device.Microphone.values:
+            await in_database(report_microphone, device_id=self.device_id, state=frame["state"])
         else:
             raise BadFrame('Unknown frame type. Send "message", "help", "sync" or "ping".')
 
@@ -101,7 +104,12 @@ class ChatSocket(ResidentSocket):
 
     def _read_state(self) -> tuple[Frame, Turn | None]:
         resident, now = Resident.objects.get(pk=self.resident_id), timezone.now()
-        state = {**conversation_of(resident, now), **status_of(resident, now), "greeting": None}
+        state = {
+            **conversation_of(resident, now),
+            **status_of(resident, now),
+            "greeting": None,
+            "voice": voice_of(resident),
+        }
         if not state["turns"]:
             claim_introduction(resident=resident, now=now)
             state["greeting"] = f"Hello, {resident.name}. {INTRODUCTION}"

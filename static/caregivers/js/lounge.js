@@ -1,6 +1,7 @@
 // The shared screen: the facilitator marks who is speaking, and enters what they say.
 import { newId } from "../../companion/js/outbox.js";
 import { Reading } from "../../companion/js/reading.js";
+import { Speaking } from "../../companion/js/voice/speaking.js";
 import { CircleLines, whoseTurn } from "../../moderator/js/lines.js";
 import { stayConnected } from "./live.js";
 
@@ -8,6 +9,7 @@ const OFFLINE = "This screen is not connected. If someone needs help, use the ca
 
 const [form, input, status, turn] = ["spoken", "message", "status", "circle-turn"].map((id) => document.getElementById(id));
 const lines = new CircleLines(new Reading(document.getElementById("scroller"), document.getElementById("more")));
+const speaking = new Speaking(() => {});
 // Kept until the server has the words, so that pressing again cannot store them twice.
 let unsent = { words: null, id: null };
 let addressed = "";
@@ -21,7 +23,9 @@ stayConnected(document.body.dataset.socket, {
   onFrame({ circle }) {
     if (!circle) return;
     if (status.textContent === OFFLINE) tell("");
-    document.dispatchEvent(new CustomEvent("clara:circle-lines", { detail: lines.show(circle.lines) }));
+    // The residents' own lines were said aloud already.
+    const newest = lines.show(circle.lines).at(-1);
+    if (newest && newest.speaker !== "member") speaking.add({ text: newest.text, speaker: newest.name });
     if (turn.textContent !== whoseTurn(circle)) turn.textContent = whoseTurn(circle);
     document.getElementById("begin").hidden = !["gathering", "paused"].includes(circle.state);
     // Whoever was asked is the likeliest to speak, but words half typed keep their speaker.

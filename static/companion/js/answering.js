@@ -29,6 +29,11 @@ export class Answering {
     this.#render();
   }
 
+  /** Puts words in the box, unsent. */
+  draft(text) {
+    this.#input.value = `${this.#input.value} ${text}`.trim();
+  }
+
   #render() {
     const { chatOn, check, thinking, suggestions } = this.#state;
     // Until the server says that chat is off, what is typed can wait in the outbox.

@@ -6,10 +6,12 @@ import { startClock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Conversation } from "./conversation.js";
 import { watchHelp } from "./help.js";
+import { keepAtHand } from "./installing.js";
 import { Outbox, wipeOutboxes } from "./outbox.js";
 import { Reading } from "./reading.js";
 import { StatusLine } from "./status.js";
 import { fitToVisibleScreen } from "./viewport.js";
+import { Voice } from "./voice/voice.js";
 
 const RESEND_EVERY_MS = 5000;
 const SYNC_WHEN_QUIET_MS = 5 * 60 * 1000;
@@ -19,8 +21,18 @@ let stuck = [];
 
 const outbox = new Outbox(document.body.dataset.resident);
 const reading = new Reading(document.getElementById("scroller"), document.getElementById("more"));
-const answering = new Answering((text) => post(outbox.add({ type: "message", text, circle: circle.id })));
-const conversation = new Conversation(reading, (changes) => circle.shown || answering.update(changes));
+const answering = new Answering(say);
+const conversation = new Conversation(reading, {
+  onChange: (changes) => circle.shown || answering.update(changes),
+  onShown: (text, first) => voice.read({ text, continues: !first }),
+});
+const voice = new Voice({
+  reading,
+  say,
+  keep: (text) => answering.draft(text),
+  circleId: () => circle.id,
+  report: (state) => connection.send({ type: "microphone", state }),
+});
 const circle = new Circle({ reading, outbox, send: (frame) => connection.send(frame) });
 const status = new StatusLine(document.getElementById("status"), outbox, (frames) => {
   stuck = frames;
@@ -31,15 +43,19 @@ const handlers = {
   state(frame) {
     conversation.restore(frame, outbox.frames.filter((waiting) => !waiting.circle));
     handlers.status(frame);
+    if (frame.voice) voice.configure(frame.voice);
   },
   status({ chat_on, call, check }) {
     answering.update({ chatOn: chat_on, check });
     status.setCall(call);
     circle.allow(chat_on);
+    voice.allow(chat_on);
+    voice.announce(call);
   },
   circle(frame) {
     const wasShown = circle.shown;
-    circle.show(frame.circle);
+    const fresh = circle.show(frame.circle);
+    voice.readCircle(wasShown ? fresh : fresh.slice(-1));
     if (circle.shown) answering.update({ suggestions: circle.suggestions, thinking: false });
     else if (wasShown) connection.send({ type: "sync" });
   },
@@ -49,6 +65,8 @@ const handlers = {
     if (!circle.id) conversation.expectReply(id);
   },
   reply(frame) {
+    if (frame.urgent) voice.hush();
+    else voice.prepare(frame.pacing?.chunks?.[0]?.text ?? frame.text);
     // In a circle, Clara's private word comes among the circle's own lines.
     if (!circle.id) conversation.showReply(frame);
   },
@@ -57,6 +75,7 @@ const handlers = {
     outbox.remove(id);
     status.settle(id, { helpRefused });
     conversation.showRefusal(message);
+    voice.read({ text: message });
   },
 };
 
@@ -83,7 +102,13 @@ const connection = new Connection("/ws/chat/", {
   },
 });
 
+// Speech that the server has already stored comes with the id that it was stored under.
+function say(text, id) {
+  post(outbox.add({ type: "message", text, circle: circle.id }, id));
+}
+
 function post(frame) {
+  voice.hush();
   // Speaking after the goodbye goes back to Clara.
   if (circle.shown && !circle.id) circle.leave();
   if (!connection.send(frame)) connection.wake();
@@ -114,3 +139,4 @@ outbox.frames.forEach(showWaiting);
 document.getElementById("not-started").remove();
 fitToVisibleScreen();
 startClock();
+keepAtHand();

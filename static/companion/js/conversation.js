@@ -17,9 +17,14 @@ export class Conversation {
   #answered = new Set();
   #expecting = null;
   #onChange;
+  #onShown;
 
-  /** onChange({thinking, suggestions?}) is told when the resident's ways to answer should change. */
-  constructor(reading, onChange) {
+  /**
+   * onChange({thinking, suggestions?}) is told when the resident's ways to answer should change,
+   * and onShown(text, isFirst) of each new part of a reply.
+   */
+  constructor(reading, { onChange, onShown }) {
+    this.#onShown = onShown;
     this.#reading = reading;
     this.#onChange = onChange;
   }
@@ -77,6 +82,8 @@ export class Conversation {
     const notice = first && reply.notice && this.#transcript.add({ speaker: "notice", text: reply.notice });
     const line = this.#transcript.add({ key: replyKey(reply.to), speaker: "clara", text, photo: first && reply.photo });
     if (first) this.#reading.follow(notice && !reply.urgent ? notice : line);
+    if (notice) this.#onShown(reply.notice, true);
+    this.#onShown(text, first && !notice);
   }
 
   #update(changes = {}) {

@@ -29,8 +29,8 @@ export class Outbox {
     return this.frames.find((frame) => frame.type === "help");
   }
 
-  add(fields) {
-    const entry = { frame: { ...fields, id: newId() }, at: Date.now() };
+  add(fields, id = newId()) {
+    const entry = { frame: { ...fields, id }, at: Date.now() };
     this.#entries.set(entry.frame.id, entry);
     withStorage((storage) => storage.setItem(this.#prefix + entry.frame.id, JSON.stringify(entry)));
     return entry.frame;
