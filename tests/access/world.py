@@ -7,6 +7,8 @@ from django.test import Client
 from django.utils.http import urlsafe_base64_encode
 
 from caregivers.actions.credentials import make_api_token, open_station
+from caregivers.assistant.models.library import Document
+from caregivers.assistant.models.questions import UnansweredQuestion
 from caregivers.models import Role
 from caregivers.models.admission import RosterUpload
 from caregivers.queries.credentials import STATION_COOKIE
@@ -48,6 +50,10 @@ class World:
             "channel": ChannelFactory(is_active=False),
             "entry": BankEntry.objects.first(),
             "phrase": TriggerPhrase.objects.create(phrase="the blue door", category="leaving"),
+            "passage": Document.objects.create(name="a.md", title="Falls", state="ready").passages.create(
+                position=0, text="Call the nurse."
+            ),
+            "unanswered": UnansweredQuestion.objects.create(text="Where are the spare batteries?"),
             "upload": RosterUpload.objects.create(
                 user=self.colleague, expires_at="2999-01-01T00:00Z", headings=["Name"], rows=[[2, [THEIRS]]]
             ),
