@@ -7,10 +7,16 @@ PORT ?= 8000
 # Checks load the settings, which must not touch a real home.
 SCRATCH := CLARA_DATA_DIR=.cache/checks
 
-.PHONY: demo test test-slow lint environment
+.PHONY: demo voice test test-slow lint environment
 
 demo: environment
+	@test -x $(BIN)/piper || echo "To talk aloud with Clara, add voice with: make voice"
 	CLARA_DATA_DIR=.demo $(BIN)/clara serve --demo --host $(HOST) --port $(PORT)
+
+# Piper is GPL software, so it is installed only when asked for.
+voice: $(UV)
+	$(UV) sync --frozen --inexact --quiet --python $(PYTHON) --extra voice
+	@echo "Voice is installed. Clara fetches its models (about 270 MB) when it next starts: make demo"
 
 test: environment
 	$(BIN)/pytest -m "not slow" -n 2 --dist loadfile
