@@ -16,6 +16,6 @@ Answering:
 The embedder, the reranker and any vector may be None. `find_answer` raises `answering.BadQuestion` for an empty or
 overlong question. `answers.Answer` holds the claims and their citations; `refusal.refuse` makes one with none.
 
-On their own: `classifier.classify(question)`, `emergency.emergency_in_progress(question)`,
+On their own: `classifier.classify(question, embedder)`, `emergency.emergency_in_progress(question)`,
 `verifier.verify(claim, quote, source)` and `groundedness.score(claims, relevance)`.
 """

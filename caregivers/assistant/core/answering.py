@@ -3,15 +3,19 @@
 from dataclasses import replace
 
 from caregivers.assistant.core import groundedness
-from caregivers.assistant.core.answers import Answer, Citation, Claim
+from caregivers.assistant.core.answers import LONGEST_ANSWER, Answer
 from caregivers.assistant.core.classifier import classify
 from caregivers.assistant.core.emergency import emergency_in_progress
+from caregivers.assistant.core.evidence import gather
+from caregivers.assistant.core.extract import extract
+from caregivers.assistant.core.questions import read_question
 from caregivers.assistant.core.refusal import WORDING, refuse
 from caregivers.assistant.core.retrieval import Index, Reranker
 from companion.core.ports import Embedder
-from companion.core.text import words
 
 LONGEST_QUESTION = 1000
+_ON_THE_SUBJECT = 0.4
+_MOST_EVIDENCE = 6
 
 
 class BadQuestion(ValueError):
@@ -30,20 +34,34 @@ def find_answer(
         raise BadQuestion("Type a question.")
     if len(question) > LONGEST_QUESTION:
         raise BadQuestion(f"A question can have at most {LONGEST_QUESTION:,} characters.")
-    answer = _answer(question, index, embedder, reranker)
-    if emergency_in_progress(question):
-        return replace(answer, emergency=emergency_instruction or WORDING["emergency"])
-    return answer
+    emergency = (emergency_instruction or WORDING["emergency"]) if emergency_in_progress(question) else ""
+    room = max(LONGEST_ANSWER - len(emergency.split()), LONGEST_ANSWER // 2)
+    return replace(_answer(question, index, embedder, reranker, room), emergency=emergency)
 
 
-def _answer(question: str, index: Index, embedder: Embedder | None, reranker: Reranker | None) -> Answer:
-    kind = classify(question)
-    if kind.intent in ("personal_health", "conversational"):
-        return refuse(question, kind, "own_health" if kind.intent == "personal_health" else "conversational")
+def _answer(question: str, index: Index, embedder: Embedder | None, reranker: Reranker | None, room: int) -> Answer:
+    kind = classify(question, embedder)
+    if kind.intent == "personal_health":
+        return refuse(question, kind, "diagnosis_or_dose" if kind.about_another else "own_health")
+    if kind.intent == "conversational":
+        return refuse(question, kind, "conversational")
     if not index.passages:
         return refuse(question, kind, "empty_library")
-    best = index.search(question)
-    if not {word for word in words(question) if len(word) > 6} <= set(words(best.embedded)):
+    asked = read_question(question, index.respell)
+    found = gather(asked, index, embedder, reranker) if asked.subjects else []
+    if not found:
         return refuse(question, kind, "low_relevance")
-    claims = (Claim(best.text, (Citation(best, 0, len(best.text)),)),)
-    return Answer(question, kind, claims, groundedness.score(claims, 0.5), heading=best.heading, evidence=(best,))
+    best = found[0]
+    if best.strength <= 0:
+        near = best.signals["cover"] >= _ON_THE_SUBJECT
+        reason = "insufficient_evidence" if near else "low_relevance"
+        refusal = refuse(question, kind, reason, missing=best.missing, nearest=best.passage.title if near else "")
+        return replace(refusal, groundedness=groundedness.score((), best.relevance))
+    heading = best.passage.heading or best.passage.title
+    claims = extract(found, index, room - len(heading.split()))
+    scored = groundedness.score(claims, best.relevance)
+    if not groundedness.passes(scored):
+        return replace(refuse(question, kind, "unverified"), groundedness=scored)
+    quoted = [cited.passage for claim in claims for cited in claim.citations]
+    evidence = tuple(dict.fromkeys([*quoted, *(other.passage for other in found if other.strength > 0)]))
+    return Answer(question, kind, claims, scored, heading=heading, evidence=evidence[:_MOST_EVIDENCE])

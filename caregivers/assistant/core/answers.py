@@ -6,6 +6,7 @@ from typing import Any, Literal
 from caregivers.assistant.core.classifier import Classification
 from caregivers.assistant.core.passages import Passage
 
+LONGEST_ANSWER = 200
 GATE = 0.7
 HIGH, MEDIUM = 0.8, 0.6
 

@@ -1,12 +1,12 @@
 """Telling an emergency that is happening from a question about emergencies."""
 
-import re
-
-from caregivers.assistant.core.language import read_toml
-from companion.core.text import fold
-
-_SIGNS = read_toml("queries.toml")["emergency"]
+from caregivers.assistant.core.indicators import matches, simplified
 
 
 def emergency_in_progress(question: str) -> bool:
-    return any(re.search(sign, fold(question)) for sign in _SIGNS)
+    for sentence in simplified(question).split(" . "):
+        for sign in matches("emergency", sentence):
+            clause = sentence[: sign.end()].rpartition(" , ")[2]
+            if not matches("supposing", clause):
+                return True
+    return False

@@ -9,7 +9,11 @@ COVERAGE, RELEVANCE, ACCURACY, VERIFICATION = 0.30, 0.25, 0.25, 0.20
 
 
 def score(claims: Sequence[Claim], relevance: float) -> Groundedness:
-    verdicts = [verify(claim.text, cited.quote, cited.passage.text) for claim in claims for cited in claim.citations]
+    verdicts = [
+        verify(claim.text, cited.quote, cited.passage.text, context=f"{cited.passage.title}. {cited.passage.heading}")
+        for claim in claims
+        for cited in claim.citations
+    ]
     coverage = _mean([bool(claim.citations) for claim in claims])
     accuracy = _mean([verdict.supported for verdict in verdicts])
     verification = _mean([verdict.similarity for verdict in verdicts])

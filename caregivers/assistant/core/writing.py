@@ -2,24 +2,29 @@
 
 import asyncio
 import json
+import re
 from dataclasses import replace
 
 from caregivers.assistant.core import groundedness
-from caregivers.assistant.core.answers import Answer, Citation, Claim
+from caregivers.assistant.core.answers import LONGEST_ANSWER, Answer, Citation, Claim
 from caregivers.assistant.core.language import read_toml
+from caregivers.assistant.core.negation import denies
 from caregivers.assistant.core.passages import Passage
-from caregivers.assistant.core.statements import statements
+from caregivers.assistant.core.quotable import is_instruction, quotable
+from caregivers.assistant.core.statements import Piece
 from companion.core.ports import LanguageModel, Line, ModelError, Prompt
 
 _SYSTEM = read_toml("writing.toml")["system"]
 DEADLINE_SECONDS = 20
-LONGEST_ANSWER = 200
 _MAX_TOKENS = 1500
 
 
 async def write_answer(found: Answer, model: LanguageModel | None, *, deadline: float = DEADLINE_SECONDS) -> Answer:
     """A refusal is never sent to the model, and an emergency never waits for it."""
     if model is None or not found.answered or not found.evidence or found.emergency:
+        return found
+    # A list under "What not to do" is safe only under its heading.
+    if any(denies(passage.heading) for passage in found.evidence):
         return found
     try:
         async with asyncio.timeout(deadline):
@@ -34,7 +39,7 @@ async def write_answer(found: Answer, model: LanguageModel | None, *, deadline: 
 
 def _prompt(found: Answer) -> Prompt:
     passages = [
-        {"id": number, "title": passage.title, "heading": passage.heading, "text": passage.text}
+        {"id": number, "title": passage.title, "heading": passage.heading, "text": _shown(passage)}
         for number, passage in enumerate(found.evidence, 1)
     ]
     material = json.dumps({"question": found.question, "passages": passages}, ensure_ascii=False)
@@ -54,8 +59,24 @@ def _claims(reply: str, evidence: tuple[Passage, ...]) -> tuple[Claim, ...]:
 
 def _cite(passage: Passage, quote: str) -> tuple[Citation, ...]:
     """Widened to whole sentences, so that a quote cannot leave out the "never" before it."""
-    start = passage.text.find(quote.strip())
-    end = start + len(quote.strip())
-    pieces = [piece for statement in statements(passage.text) for piece in statement.pieces]
-    touched = [piece for piece in pieces if piece.start < end and piece.end > start]
-    return (Citation(passage, touched[0].start, touched[-1].end),) if touched and 0 <= start < end else ()
+    found = re.search(r"\s+".join(map(re.escape, quote.split())), passage.text)
+    if not found or not found[0] or is_instruction(found[0]):
+        return ()
+    touched: list[Piece] = []
+    for statement in quotable(passage.text):
+        pieces = [piece for piece in statement.pieces if piece.start < found.end() and piece.end > found.start()]
+        opening = statement.pieces[0]
+        if pieces and denies(passage.text[opening.start : opening.end]) and not opening.is_item:
+            pieces.insert(0, opening)
+        touched += pieces
+    if not touched or touched[-1].end < found.end():
+        return ()
+    return (Citation(passage, touched[0].start, touched[-1].end),)
+
+
+def _shown(passage: Passage) -> str:
+    return "\n".join(
+        "- " * piece.is_item + " ".join(passage.text[piece.start : piece.end].split())
+        for statement in quotable(passage.text)
+        for piece in statement.pieces
+    )
