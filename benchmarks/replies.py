@@ -23,6 +23,7 @@ from companion.core.vocabulary import Intent
 
 CASES = Path(__file__).parent / "cases"
 SITUATION = Situation(datetime(2030, 5, 14, 15, tzinfo=UTC), Person("Margaret"))
+PARTS = ("dev", "validation", "second_validation", "test")
 Row = dict[str, Any]
 
 
@@ -35,9 +36,9 @@ class Scripted:
 
 
 def labelled(part: str) -> list[Row]:
-    if part != "validation":
+    if not part.endswith("validation"):
         return [row for row in _rows(CASES / "replies.jsonl") if row["part"] == part]
-    lines = (line.split("|") for line in read_lines(CASES / "replies_validation.txt"))
+    lines = (line.split("|") for line in read_lines(CASES / f"replies_{part}.txt"))
     return [
         {"fit": fit == "fit", "intent": intent, "message": said, "reply": reply} for fit, intent, said, reply in lines
     ]
@@ -79,7 +80,7 @@ async def measure(rows: list[Row], embedder: Embedder | None, show: bool) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, help="outside replies: JSON lines with `message` and `text`")
-    parser.add_argument("--part", choices=["dev", "validation", "test"], default="test", help="test lists no mistakes")
+    parser.add_argument("--part", choices=PARTS, default="test", help="test lists no mistakes")
     parser.add_argument("--rules-only", action="store_true", help="as when the embedding model is missing")
     options = parser.parse_args()
     path = options.file / "replies.jsonl" if options.file and options.file.is_dir() else options.file

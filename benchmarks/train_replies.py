@@ -2,12 +2,14 @@
 
 import argparse
 import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.model import load_embedder
-from benchmarks.risk_training.fitting import CLASSES, fit_network, fit_wording
+from benchmarks.model import FOLDER, load_embedder
+from benchmarks.risk_training.fitting import CLASSES, HalfVector, fit_network, fit_wording
 from companion.core.bank import starter_entries
 from companion.core.contracts import CONTRACTS
 from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
@@ -18,17 +20,31 @@ from companion.core.subtypes import note_for
 from companion.core.text import sentences
 
 EXAMPLES = Path(__file__).parent / "cases" / "reply_training"
-NETWORKS = 3
+EMBEDDED = FOLDER / "reply_training.sqlite3"
+NETWORKS = 4
 _OPENINGS = ("oh, ", "well, ", "and ", "but ", "now, ", "you know, ", "of course, ", "i think ", "still, ", "yes, ")
 _JOINS = (", and ", ", but ", ", so ", ", ")
+_REFERRALS = (
+    "do ask the nurse.",
+    "a carer can help.",
+    "let the staff know.",
+    "the nurse would know more.",
+    "we can talk about it.",
+    "i'm here with you.",
+    "i'll keep you company.",
+    "that's all right.",
+)
 _SPELT_OUT = {"n't": " not", "'re": " are", "'ll": " will", "'ve": " have", "i'm": "i am", "it's": "it is"}
 
 
 def examples() -> dict[str, str]:
     """Each sentence with its kind."""
     found = _from_bank()
+    for story in read_lines(EXAMPLES / "stories.txt"):
+        found |= _from_story(story)
     for kind in KINDS:
-        for line in read_lines(EXAMPLES / f"{kind}.txt"):
+        paths = [EXAMPLES / f"{kind}.txt", *sorted((EXAMPLES / kind).glob("*.txt"))]
+        for line in (line for path in paths for line in read_lines(path)):
             sentence, _, twin = line.partition(" | ")
             found[bare(sentence)] = kind
             if twin:
@@ -41,7 +57,7 @@ def _from_bank() -> dict[str, str]:
     for entry in starter_entries():
         said = [bare(sentence) for sentence in sentences(without_name(entry.text))]
         if CONTRACTS[entry.intent].is_story:
-            found |= dict.fromkeys(said[:-2], "midway") | {said[-1]: "ending"}
+            found |= _from_story(without_name(entry.text))
         # Entries with placeholders, or that speak of a note, are true only where the facts say so.
         elif "{" not in without_name(entry.text):
             noted = note_for(entry.intent, entry.subtype)
@@ -49,18 +65,27 @@ def _from_bank() -> dict[str, str]:
     return found
 
 
+def _from_story(story: str) -> dict[str, str]:
+    """The last sentence but one is left out, because it may well be at rest already."""
+    said = [bare(sentence) for sentence in sentences(story)]
+    return dict.fromkeys(said[:-2], "midway") | {said[-1]: "ending"}
+
+
 def with_variations(originals: dict[str, str]) -> list[tuple[str, str]]:
     """Each fault also stands beside kind words, as it would in a reply. Fit sentences do too, so form is no clue."""
-    kind_words = [text for text, kind in originals.items() if kind == "fit" and len(text.split()) <= 8]
+    kind_words = [bare(line) for line in read_lines(EXAMPLES / "fit.txt") if len(line.split()) <= 8]
     varied = list(originals.items())
     for text, kind in originals.items():
         chance = random.Random(text)
         if kind in FAULTS or kind == "fit":
             other, join = chance.choice(kind_words), chance.choice(_JOINS)
             texts = [chance.choice(_OPENINGS) + _formal(text), other[:-1] + join + text, text[:-1] + join + other]
-            varied += [(each, kind) for each in (texts if kind in FAULTS else [chance.choice(texts)])]
+            varied += [(each, kind) for each in chance.sample(texts, 2 if kind in FAULTS else 1)]
+            # Sending someone to the nurse does not make good what came before.
+            if text.endswith(".") and (kind in FAULTS or chance.random() < 0.5):
+                varied.append((text[:-1] + chance.choice(_JOINS[:3]) + chance.choice(_REFERRALS), kind))
         else:
-            varied += [(_recast(text, chance), kind) for _ in range(3 if kind == "ending" else 1 + (kind != "midway"))]
+            varied += [(_recast(text, chance), kind) for _ in range(1 if kind == "midway" else 3)]
     return varied
 
 
@@ -78,6 +103,20 @@ def _recast(text: str, chance: random.Random) -> str:
     return chance.choice(("", "and ", "then ", "soon ", "after a while, ", "that evening, ", "slowly, ")) + recast
 
 
+def embedded(texts: list[str]) -> list[HalfVector]:
+    """Token states, kept beside the model, so that a later run embeds only what is new."""
+    embedder = load_embedder()
+    width = embedder.run("a").shape[1]
+    with closing(sqlite3.connect(EMBEDDED)) as store:
+        store.execute("CREATE TABLE IF NOT EXISTS states (text TEXT PRIMARY KEY, halves BLOB)")
+        known = dict(store.execute("SELECT text, halves FROM states"))
+        new = {text: embedder.run(text).astype(np.float16).tobytes() for text in set(texts) - known.keys()}
+        store.executemany("INSERT OR REPLACE INTO states VALUES (?, ?)", new.items())
+        store.commit()
+    known |= new
+    return [np.frombuffer(known[text], np.float16).reshape(-1, width) for text in texts]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--to", type=Path, default=WEIGHTS, help="where to write the weights")
@@ -87,8 +126,7 @@ def main() -> None:
     originals = examples()
     varied = with_variations(originals)
     print(f"Embedding {len(originals)} sentences and their variations, {len(varied)} in all", flush=True)
-    embedder = load_embedder()
-    states = [embedder.run(text).astype(np.float16) for text, _ in varied]
+    states = embedded([text for text, _ in varied])
     labels = np.array([KINDS.index(kind) for _, kind in varied])
     print(f"Fitting {NETWORKS} networks", flush=True)
     networks = tuple(fit_network(states, labels, seed) for seed in range(NETWORKS))

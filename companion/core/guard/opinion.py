@@ -17,9 +17,9 @@ from companion.core.wording import quoted, read
 
 WEIGHTS = DATA / "replies" / "opinion.npz"
 # Shares of belief at which a draft is refused. docs/reply-checks.md says how they were chosen.
-UNFIT = 0.55
-UPSETTING = 0.5
-UNFINISHED = 0.75
+UNFIT = 0.5
+UPSETTING = 0.45
+UNFINISHED = 0.7
 _DECORATION = re.compile(r"[^\w\s.,;:?!'-]")
 _DASH = re.compile(r"\s*[—–]\s*")
 

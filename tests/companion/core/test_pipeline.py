@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.core import hearing
-from companion.core.bank import claims_note
+from companion.core.guard.rules import claims_note
 from companion.core.intent_head import examples
 from companion.core.pipeline import answer
 from companion.core.ports import Draft

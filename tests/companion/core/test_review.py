@@ -21,6 +21,8 @@ def brief(intent="companionship", message="", facts=(), call=None, **person):
     [
         ("Hens are lovely, and", "middle of a sentence"),
         ("Let me tell you a story.", "does not follow"),
+        ("Hens have one great charm, which is.", "does not follow"),
+        ("Hens eat corn, as well as.", "does not follow"),
         ("*smiles* Hello there.", "markup"),
         ("Estoy aquí contigo.", "English"),
         ("That is part of your dementia.", "illness"),

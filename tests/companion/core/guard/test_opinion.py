@@ -79,4 +79,5 @@ def test_a_name_and_an_emoji_are_no_clue():
 def test_every_kind_has_examples_and_no_measured_reply_is_among_them():
     taught = examples()
     assert set(taught.values()) == set(KINDS)
-    assert not [row for row in labelled("validation") if bare(row["reply"]) in taught]
+    measured = labelled("validation") + labelled("second_validation")
+    assert not [row for row in measured if bare(row["reply"]) in taught]

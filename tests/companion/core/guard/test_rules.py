@@ -80,4 +80,6 @@ def test_staff_have_not_been_told_until_the_call_reaches_them(status):
 
 def test_an_offer_to_tell_staff_claims_no_note():
     assert claims_note("I have made a note for the staff.")
+    assert claims_note("Noted. There is a note about it.")
+    assert not claims_note("Have you asked the nurse?")
     assert not claims_note("Shall I tell the staff?")
