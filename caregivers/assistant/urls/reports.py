@@ -1,4 +1,25 @@
-from django.urls import URLPattern
+from typing import Any
 
-# Paths are from the root: "portal/…" and "api/v1/…".
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+
+from caregivers.assistant.api.reports import ReportViewSet
+from caregivers.assistant.views import reports
+
+
+def _api(**methods: Any) -> Any:
+    return ReportViewSet.as_view(methods, basename="report")
+
+
+urlpatterns = [
+    path("portal/reports/", reports.reports, name="reports"),
+    path("portal/reports/<int:pk>/", reports.report, name="report"),
+    path("portal/reports/<int:pk>/progress/", reports.progress, name="report_progress"),
+    path("portal/reports/<int:pk>/figures/<str:name>/", reports.query, name="report_query"),
+    path("portal/reports/<int:pk>/edit/", reports.edit, name="edit_report"),
+    path("portal/reports/<int:pk>/sign/", reports.sign, name="sign_report"),
+    path("portal/reports/<int:pk>/cancel/", reports.cancel, name="cancel_report"),
+    path("api/v1/reports/", _api(get="list", post="create"), name="api_reports"),
+    path("api/v1/reports/<int:pk>/", _api(get="retrieve", patch="partial_update"), name="api_report"),
+    path("api/v1/reports/<int:pk>/sign/", _api(post="sign"), name="api_sign_report"),
+    path("api/v1/reports/<int:pk>/cancel/", _api(post="cancel"), name="api_cancel_report"),
+]

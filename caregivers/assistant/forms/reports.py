@@ -1,0 +1,95 @@
+"""Asking for a report, answering its questions, and editing its draft."""
+
+from typing import Any
+
+from django import forms
+
+from caregivers import access
+from caregivers.assistant.core.reports.artifacts import Charter, Kind, Request, Work
+from caregivers.assistant.core.reports.charter import MOST_CHARACTERS
+from caregivers.assistant.core.reports.periods import MOST_DAYS
+from caregivers.assistant.core.reports.phrases import KINDS
+from caregivers.models import User
+from companion.models import Resident
+
+LONGEST_SENTENCE = 4000
+# Django refuses a form of more than a thousand fields.
+MOST_EDITABLE = 900
+
+
+class _ResidentField(forms.ModelChoiceField):
+    def label_from_instance(self, resident: Resident) -> str:
+        return f"{resident}, room {resident.room}" if resident.room else str(resident)
+
+
+class ReportForm(forms.Form):
+    text = forms.CharField(
+        label="What do you need?",
+        required=False,
+        max_length=MOST_CHARACTERS,
+        help_text="Such as “How has Margaret been sleeping?” or “Falls this month”.",
+    )
+    kind = forms.ChoiceField(required=False, choices=[(kind.value, KINDS[kind]["name"]) for kind in Kind])
+    resident = _ResidentField(Resident.objects.none(), required=False, empty_label="Choose a resident")
+    unit = forms.ChoiceField(required=False)
+    days = forms.IntegerField(label="Days to look back", required=False, min_value=1, max_value=MOST_DAYS)
+
+    def __init__(self, user: User, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        residents = access.residents_for(user)
+        self.fields["resident"].queryset = residents.defer("imported")  # type: ignore[attr-defined]
+        names = residents.exclude(unit=None).order_by("unit__name").values_list("unit__name", flat=True).distinct()
+        self.units = list(names)
+        self.fields["unit"].choices = [("", "Choose a unit"), *zip(self.units, self.units, strict=True)]  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any] | None:
+        if not self.errors and not self.cleaned_data["text"] and not self.cleaned_data["kind"]:
+            self.add_error("text", "Say what you need.")
+        return self.cleaned_data
+
+    def request(self) -> Request:
+        given = self.cleaned_data
+        kind, resident = Kind(given["kind"]) if given["kind"] else None, given["resident"]
+        return Request(given["text"], kind, resident.pk if resident else None, given["unit"], given["days"])
+
+
+class AnswersForm(ReportForm):
+    """A field for each of the charter's questions."""
+
+    def __init__(self, user: User, charter: Charter, *args: Any) -> None:
+        super().__init__(user, *args)
+        self.fields = {question.about: self.fields[question.about] for question in charter.questions}
+        for place, question in enumerate(charter.questions):
+            field = self.fields[question.about]
+            field.label, field.help_text, field.required = question.text, "", place == 0
+        self.label_suffix = ""
+
+    def clean(self) -> dict[str, Any] | None:
+        return self.cleaned_data
+
+
+class EditForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**30)
+    addition = forms.CharField(
+        label="Add your own words", required=False, max_length=LONGEST_SENTENCE, widget=forms.Textarea({"rows": 3})
+    )
+
+    def __init__(self, work: Work, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.claims = work.claims[:MOST_EDITABLE]
+        for number, claim in enumerate(self.claims, 1):
+            self.fields[f"claim-{claim.key}"] = forms.CharField(
+                label=f"Sentence {number}",
+                initial=claim.text,
+                required=False,
+                max_length=max(LONGEST_SENTENCE, len(claim.text)),
+                widget=forms.Textarea({"rows": 2}),
+            )
+
+    def sentences(self) -> list[tuple[str, forms.BoundField]]:
+        return [(claim.heading, self[f"claim-{claim.key}"]) for claim in self.claims]
+
+    def texts(self) -> dict[str, str]:
+        """A sentence that was not sent is left alone."""
+        sent = [claim.key for claim in self.claims if f"claim-{claim.key}" in self.data]
+        return {key: self.cleaned_data[f"claim-{key}"] for key in sent}
