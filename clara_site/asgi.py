@@ -15,6 +15,7 @@ pages = get_asgi_application()
 from caregivers.sockets.board import BoardSocket  # noqa: E402
 from caregivers.sockets.circles import LoungeSocket, PanelSocket  # noqa: E402
 from clara_site.loops import lifespan  # noqa: E402
+from clara_site.voice.intake import limit_audio  # noqa: E402
 from moderator.sockets.chat import CircleChatSocket  # noqa: E402
 
 
@@ -31,4 +32,4 @@ SOCKETS: dict[str, Any] = {
 }
 routes: list[Any] = [re_path(pattern, socket) for pattern, socket in SOCKETS.items()]
 
-application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes), "lifespan": lifespan})
+application = ProtocolTypeRouter({"http": limit_audio(pages), "websocket": URLRouter(routes), "lifespan": lifespan})

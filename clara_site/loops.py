@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from caregivers.assistant.jobs.library import index_library
 from caregivers.jobs.baselines import watch_baselines
 from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
@@ -30,6 +31,7 @@ JOBS: list[tuple[Job, float]] = [
     (escalate, 1),
     (notify, 0.5),
     (conduct, 0.4),
+    (index_library, 1),
     (glean_knowledge, 5),
     (purge_old, 60),
     (watch_baselines, 600),

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -24,6 +25,14 @@ CLARA_LLM_STAFF_MODEL = env.str("CLARA_LLM_STAFF_MODEL", "") or "claude-sonnet-5
 # An address cannot show this: a proxy on this machine may well forward to the outside.
 CLARA_LLM_IN_BUILDING = env.bool("CLARA_LLM_IN_BUILDING", False)
 CLARA_LLM_DEADLINE = environment.seconds("CLARA_LLM_DEADLINE", 8)
+CLARA_VOICE = env.bool("CLARA_VOICE", True)
+CLARA_VOICE_DIR = CLARA_DATA_DIR / "models" / "speech"
+CLARA_VOICE_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
+CLARA_WHISPER_MODEL = env.str("CLARA_WHISPER_MODEL", "").strip()
+CLARA_PIPER_FEMALE = env.str("CLARA_PIPER_FEMALE", "").strip()
+CLARA_PIPER_MALE = env.str("CLARA_PIPER_MALE", "").strip()
+# A larger body is spooled to disk, which a segment of speech (up to 5 MB) must never be.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 
 SECRET_KEY = environment.secret_key(CLARA_DATA_DIR)
 DEBUG = env.bool("CLARA_DEBUG", False)

@@ -9,6 +9,7 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("demo/resident/<str:record_id>/", doors.enter_as_resident, name="demo_resident"),
     path("demo/staff/<str:username>/", doors.enter_as_staff, name="demo_staff"),
+    path("voice/", include("clara_site.voice.urls")),
     path("admin/", admin.site.urls),
     path("", include("companion.urls")),
     path("", include("caregivers.urls")),

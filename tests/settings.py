@@ -10,6 +10,8 @@ for name in [name for name in os.environ if name.startswith("CLARA_")]:
     del os.environ[name]
 os.environ["CLARA_DATA_DIR"] = tempfile.mkdtemp(prefix="clara-test-")
 atexit.register(shutil.rmtree, os.environ["CLARA_DATA_DIR"], ignore_errors=True)
+# The `voice_models` fixture switches it on.
+os.environ["CLARA_VOICE"] = "false"
 # Playwright keeps an event loop running in the test's own thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
