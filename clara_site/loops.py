@@ -8,6 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from caregivers.assistant.jobs.library import index_library
+from caregivers.assistant.jobs.reports import write_reports
 from caregivers.jobs.baselines import watch_baselines
 from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
@@ -31,6 +32,7 @@ JOBS: list[tuple[Job, float]] = [
     (escalate, 1),
     (notify, 0.5),
     (conduct, 0.4),
+    (write_reports, 0.5),
     (index_library, 1),
     (glean_knowledge, 5),
     (purge_old, 60),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from caregivers.assistant.queries.reports import expired_reports
 from companion.models import Alert, AlertEvent, Check, Conversation, Turn
 
 
@@ -31,6 +32,7 @@ def expired(days: int, now: datetime) -> dict[str, QuerySet[Any]]:
         "resolved alerts": alerts.order_by(),
         "messages": turns.order_by(),
         "conversations": conversations.order_by(),
+        "reports": expired_reports(cutoff),
     }
 
 
