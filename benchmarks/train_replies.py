@@ -13,9 +13,9 @@ from benchmarks.risk_training.fitting import CLASSES, HalfVector, fit_network, f
 from companion.core.bank import starter_entries
 from companion.core.contracts import CONTRACTS
 from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
+from companion.core.guard.reader import Reader
 from companion.core.language import read_lines
 from companion.core.placeholders import without_name
-from companion.core.risk.classifier import Classifier
 from companion.core.subtypes import note_for
 from companion.core.text import sentences
 
@@ -130,7 +130,7 @@ def main() -> None:
     labels = np.array([KINDS.index(kind) for _, kind in varied])
     print(f"Fitting {NETWORKS} networks", flush=True)
     networks = tuple(fit_network(states, labels, seed) for seed in range(NETWORKS))
-    Classifier(networks, *fit_wording([text for text, _ in varied], labels)).save(destination)
+    Reader(networks, *fit_wording([text for text, _ in varied], labels)).save(destination)
     print(f"Wrote {destination}")
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from companion.core.brief import Brief
 from companion.core.guard.knowledge import Knowledge
+from companion.core.guard.reader import trained
 from companion.core.guard.rules import truly_says
 from companion.core.language import DATA, read_toml
 from companion.core.ports import Embedder
-from companion.core.risk.classifier import trained
 from companion.core.risk.network import softmax
 from companion.core.text import fold, sentences
 from companion.core.wording import quoted, read

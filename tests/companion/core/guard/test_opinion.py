@@ -6,7 +6,8 @@ import pytest
 from benchmarks.replies import Scripted, labelled
 from benchmarks.train_replies import examples
 from companion.core.generation import generate
-from companion.core.guard.opinion import KINDS, bare, second_opinion
+from companion.core.guard.opinion import KINDS, WEIGHTS, bare, second_opinion
+from companion.core.guard.reader import trained
 from companion.core.ports import Draft
 from companion.core.review import review
 from companion.core.risk.tiers import CallStatus, Category, Tier
@@ -81,3 +82,9 @@ def test_every_kind_has_examples_and_no_measured_reply_is_among_them():
     assert set(taught.values()) == set(KINDS)
     measured = labelled("validation") + labelled("second_validation")
     assert not [row for row in measured if bare(row["reply"]) in taught]
+
+
+def test_saved_weights_read_a_sentence_as_before(embedder, tmp_path):
+    trained(WEIGHTS).save(tmp_path / "copy.npz")
+    before, after = (trained(path).logits(["hens are lovely."], embedder) for path in (WEIGHTS, tmp_path / "copy.npz"))
+    assert before.tolist() == after.tolist()
