@@ -19,7 +19,8 @@ def leave_with_the_resident(resident: Resident, **details: Any) -> None:
 @receiver(pre_delete, sender=Resident)
 def erase_what_was_said_back(instance: Resident, **details: Any) -> None:
     """Any AI line may name them or build on their words. Other residents' own turns stay."""
-    Turn.objects.filter(conversation__circle__members__resident=instance, resident=None).delete()
+    theirs = Turn.objects.filter(conversation__circle__members__resident=instance, resident=None)
+    theirs.exclude(conversation__circle__members__resident__legal_hold=True).delete()
 
 
 @receiver(post_delete, sender=Member)
