@@ -11,11 +11,12 @@ from companion import configured
 from companion.actions.bank import load_starter_text
 from companion.models import Home
 from companion.providers import embedding_files
+from companion.voice import installing
 from moderator.actions.themes import load_starter_themes
 
 
 class Command(BaseCommand):
-    help = "Create or upgrade the database, load starter text and fetch the embedding model."
+    help = "Create or upgrade the database, load starter text and fetch the local models."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="fill an empty home with fictional residents")
@@ -31,6 +32,8 @@ class Command(BaseCommand):
         load_starter_text()
         load_starter_themes()
         self.fetch_model(options["model_dir"])
+        installing.install_models(self.say)
+        self.say(installing.summary())
         if options["demo"] and not Home.load().is_demo:
             if seeding.is_empty():
                 self.say("Making a fictional home with two weeks of history…")
