@@ -1,5 +1,6 @@
 """Answering from a resident's records. No language model sees them: it could turn "she said" into "it happened"."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from caregivers.assistant.queries.records import Reader, evidence_for
 from caregivers.assistant.recall.account import declined, give_account
 from caregivers.assistant.recall.periods import read_period
 from caregivers.assistant.recall.subjects import subject_of
+from caregivers.assistant.recall.words import WORDS
 from caregivers.models import AuditEntry
 from companion.core.text import fold
 from companion.models import Home, Resident
@@ -20,6 +22,8 @@ USUAL_PERIOD = timedelta(days=7)
 
 def recall(*, asked: Answer, unnamed: str, resident: Resident, reader: Reader) -> tuple[Answer, dict[str, str]]:
     """The answer, and the address of each record that it cites. `unnamed` is the question without their name."""
+    if re.search(WORDS["profile"], fold(asked.question)):
+        return declined(asked, "on_profile", name=resident.name), {}
     try:
         period, rest = read_period(fold(unnamed), Home.load().local_time())
     except (ValueError, OverflowError):

@@ -17,8 +17,7 @@ class ManyFilesField(forms.FileField):
 
 class UploadForm(forms.Form):
     # An empty file is let through, to be refused by name while the others load.
-    files = ManyFilesField(
-        label="Documents",
+    documents = ManyFilesField(
         allow_empty_file=True,
         widget=ManyFilesInput({"accept": ",".join(SUFFIXES)}),
         help_text="PDF, Word (.docx), Markdown, HTML or text. Up to 100 at once, each up to 25 MB and 1,000 pages.",

@@ -37,7 +37,7 @@ class Period:
     def __str__(self) -> str:
         first, last = self.start, self.end - timedelta(microseconds=1)
         if first is None:
-            days = "in all the records"
+            days = "on any date"
         elif first.date() == last.date():
             days = f"on {first:%A} {first.day} {first:%B %Y}"
         else:

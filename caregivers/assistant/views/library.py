@@ -27,7 +27,7 @@ def library(request: StaffRequest) -> HttpResponse:
             raise PermissionDenied
         form = UploadForm(request.POST, request.FILES)
         if form.is_valid():
-            for file in form.cleaned_data["files"]:
+            for file in form.cleaned_data["documents"]:
                 queue_upload(file=file, actor=request.user)
             return redirect("library")
     pending = list(uploads()) if request.user.is_manager else []

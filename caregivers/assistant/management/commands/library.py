@@ -85,7 +85,7 @@ class Command(HomeCommand):
 
         def report(stage: str, done: int, total: int) -> None:
             nonlocal shown_at
-            if time.monotonic() - shown_at > _SECONDS_BETWEEN_LINES:
+            if done < total and time.monotonic() - shown_at > _SECONDS_BETWEEN_LINES:
                 shown_at = time.monotonic()
                 unit = "page" if stage == Document.State.READING else "passage"
                 (self.stderr.write if self.json else self.emit)(f"{place}: {stage} {unit} {done:,} of {total:,}")

@@ -1,5 +1,6 @@
 """Headings, paragraphs and lists, recovered from printed lines."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ _NUMBERED = re.compile(r"\d{1,2}[.)]\s")
 _LABELLED = re.compile(r"[A-Z][\w ]{1,20}: ")
 _PAGE_NUMBER = re.compile(r"(?:page )?\d{1,4}(?: (?:of|/) \d{1,4})?$", re.IGNORECASE)
 _LARGER = 1.12
+_INDENT = 8
 
 
 @dataclass(frozen=True)
@@ -19,16 +21,19 @@ class Line:
     size: float
     bold: bool
     page: int
+    left: float
 
 
 def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     """Drops page numbers, and the header or footer that most pages repeat."""
 
     def shape(line: Line) -> tuple[str, float]:
-        return re.sub(rf"\b{line.page}\b", "#", line.text), line.size
+        return re.sub(rf"(?<![\w/])(?<!of ){line.page}\b", "#", line.text), line.size
 
     def is_running(line: Line) -> bool:
-        repeated = seen[shape(line)] >= max(3, len(pages) * 0.6) and not line.text.endswith(".")
+        # Twice is enough for a line that counts the pages, or in a document of two.
+        fewest = 2 if len(pages) == 2 or "#" in shape(line)[0] else 3
+        repeated = seen[shape(line)] >= max(fewest, len(pages) * 0.6) and not line.text.endswith(".")
         return repeated or bool(_PAGE_NUMBER.match(line.text) and "#" in shape(line)[0])
 
     seen = Counter(found for lines in pages for found in {shape(line) for line in lines[:2] + lines[-2:]})
@@ -56,7 +61,17 @@ def blocks_of(lines: list[Line]) -> list[Block]:
             groups[-1][1].append(line)
         else:
             groups.append((level, [line]))
-    return [Block(_flowed(group), level, group[0].page) for level, group in groups]
+    blocks: list[Block] = []
+    # Some programs draw their bullets, and then only the indent after a colon shows a list.
+    margin = math.inf
+    for level, group in groups:
+        text = _flowed(group)
+        if level or group[0].left < margin + _INDENT:
+            margin = group[0].left if text.endswith(":") else math.inf
+        elif not text.startswith("- ") and not _NUMBERED.match(text):
+            text = f"- {text}"
+        blocks.append(Block(text, level, group[0].page))
+    return blocks
 
 
 def _carries_on(last: Line, line: Line, full: float) -> bool:
@@ -64,12 +79,12 @@ def _carries_on(last: Line, line: Line, full: float) -> bool:
         return True
     if any(pattern.match(line.text) for pattern in (_BULLET, _NUMBERED, _LABELLED)):
         return False
-    if line.page != last.page and last.text[-1] in ".!?":
+    if last.text[-1] in ".!?:" and (line.page != last.page or abs(line.left - last.left) > _INDENT * 2):
         return False
     return len(last.text) >= full or (line.text[0].islower() and last.text[-1] not in ".!?:")
 
 
 def _flowed(lines: list[Line]) -> str:
-    text = "".join(line.text + " " * (not re.search(r"\w-$", line.text[-2:])) for line in lines)
+    text = "".join(line.text + " " * (not re.search(r"\w-$", line.text[-2:])) for line in lines).strip()
     bullet = _BULLET.match(text)
     return f"- {text[bullet.end() :]}" if bullet else text

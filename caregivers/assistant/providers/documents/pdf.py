@@ -31,7 +31,7 @@ _MOST_SECONDS = 600
 # A scanner's stamp or a page number is not text.
 _FEWEST_LETTERS = 30
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_LIMITS = {
+_LIMITS: dict[str, Any] = {
     f"{kind}_maximum_output_length": _MOST_STREAM_BYTES for kind in ("zlib", "lzw", "run_length", "array_based_stream")
 }
 
@@ -85,15 +85,16 @@ def _as_refusal() -> Iterator[None]:
 
 
 def _lines(page: pypdf.PageObject, number: int) -> list[Line]:
-    pieces: list[list[tuple[str, float, bool]]] = [[]]
+    pieces: list[list[tuple[str, float, bool, float]]] = [[]]
 
     def visit(text: str, user: Any, placed: Any, font: Any, size: float) -> None:
         size *= math.hypot(*placed[2:4]) * math.hypot(*user[2:4])
+        left = placed[4] * user[0] + placed[5] * user[2] + user[4]
         bold = "bold" in str((font or {}).get("/BaseFont", "")).lower()
         for index, part in enumerate(text.translate(_LIGATURES).split("\n")):
             if index:
                 pieces.append([])
-            pieces[-1].append((part, size, bold))
+            pieces[-1].append((part, size, bold, left))
 
     page.extract_text(visitor_text=visit)
     lines = []
@@ -101,5 +102,5 @@ def _lines(page: pypdf.PageObject, number: int) -> list[Line]:
         if inked := [piece for piece in line if piece[0].strip()]:
             text = " ".join("".join(piece[0] for piece in line).split())
             size = max(inked, key=lambda piece: len(piece[0]))[1]
-            lines.append(Line(text, round(size, 1), all(piece[2] for piece in inked), number))
+            lines.append(Line(text, round(size, 1), all(piece[2] for piece in inked), number, inked[0][3]))
     return lines

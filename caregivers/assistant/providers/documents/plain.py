@@ -21,16 +21,20 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\A\s{0,20}---[ \t]*\n(\w[\w -]{0,40}:.{0,4000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _PROPERTY = re.compile(r"^(title|date|updated|reviewed|source):.*", re.IGNORECASE | re.MULTILINE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+# Text pasted from a web page has these where Markdown needs a plain space.
+_NO_BREAK_AFTER_MARK = re.compile(r"^(#{1,6}|[-*+]|\d{1,3}\.)\xa0", re.MULTILINE)
 _UNDERLINE = re.compile(r"[=\-_*~]{3,}")
 _ITEM = re.compile(r"[-*•]\s")
 
 
 def text_of(content: bytes) -> str:
     text = decode(content).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\x00")
+    text = _TERMINAL_COLOUR.sub("", text)
     sample = text[:20_000]
     if len(_CONTROL.findall(sample)) + sample.count("\ufffd") > len(sample) / 50:
         raise Refused("it is corrupt, or is not text. Save it again as PDF, Word or text")
-    return text
+    return text.replace("\x00", "")
 
 
 def read_markdown(content: bytes) -> Reading:
@@ -59,7 +63,7 @@ def _within_limit(content: bytes) -> str:
     text = text_of(content)
     if len(text) > MOST_CHARACTERS or text.count("\n") > MOST_PAGES * 200:
         raise Refused(TOO_LONG)
-    return text
+    return _NO_BREAK_AFTER_MARK.sub(r"\1 ", text)
 
 
 def _markdown_blocks(text: str) -> Iterator[Block]:
@@ -81,7 +85,9 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
             meant = token.markup != "-" or ("\n" not in heading and _is_headline(heading))
             yield Block(heading.strip("*_"), int(token.tag[1])) if meant else Block(heading)
         else:
-            yield Block("\n".join(lines[slice(*token.map)]))
+            first = token.map[0]
+            attached = first > 0 and bool(lines[first - 1].strip())
+            yield Block("\n".join(lines[first : token.map[1]]), attached=attached)
 
 
 def _text_blocks(paragraph: str, page: int | None, *, first: bool) -> list[Block]:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 from caregivers.assistant.core.passages import Section
 from companion.core.text import storable
@@ -32,6 +32,8 @@ _LABEL = re.compile(
     r"[*_]{0,2}:[*_]{0,2}\s+(?P<value>\S.{0,300})",
     re.IGNORECASE,
 )
+# What programs put in the title property when nobody has set it.
+_FILE_NAME = re.compile(r"\.(?:docx?|html?|pdf|odt|rtf|txt)$|^Microsoft Word|^untitled|^Word Document$", re.IGNORECASE)
 _OPENING_BLOCKS = 8
 
 
@@ -46,6 +48,8 @@ class Block:
     text: str
     level: int = 0
     page: int | None = None
+    # Whether it follows the last with no blank line. Where the file does not say, only a list's items do.
+    attached: bool | None = None
 
 
 @dataclass
@@ -61,11 +65,13 @@ class Reading:
 
 def assemble(blocks: Iterable[Block], *, title: str = "", date: str = "", pages: int | None = None) -> Reading:
     """What the page itself says wins over `title` and `date`, the file's properties, which are often stale."""
-    body = [Block(storable(block.text).strip(), block.level, block.page) for block in blocks if block.text.strip()]
+    body = [replace(block, text=storable(block.text).strip()) for block in blocks if block.text.strip()]
     if sum(len(block.text) for block in body) > MOST_CHARACTERS:
         raise Refused(TOO_LONG)
     labelled: dict[str, str] = {}
     body[:_OPENING_BLOCKS] = filter(None, (_without_labels(block, labelled) for block in body[:_OPENING_BLOCKS]))
+    if _FILE_NAME.search(title):
+        title = ""
     if body and body[0].level and not any(0 < block.level <= body[0].level for block in body[1:]):
         title = body.pop(0).text
     title = labelled.get("title") or title or next((block.text for block in body[:1] if block.level), "")
@@ -87,7 +93,7 @@ def _without_labels(block: Block, labelled: dict[str, str]) -> Block | None:
             kept.append(line)
         elif kind := next((kind for kind in ("date", "source", "title") if match[kind]), None):
             labelled.setdefault(kind, match["value"].strip("\"'"))
-    return Block("\n".join(kept), block.level, block.page) if kept else None
+    return replace(block, text="\n".join(kept)) if kept else None
 
 
 def _sections(blocks: list[Block]) -> list[Section]:
@@ -99,17 +105,19 @@ def _sections(blocks: list[Block]) -> list[Section]:
             above = [*(heading for heading in above if heading.level < block.level), block]
         else:
             headings = [heading.text for heading in above if not block.level or heading.level < block.level]
-            placed.append((_one_line(" › ".join(headings[-2:])), block.page, block.text))
+            placed.append((_one_line(" › ".join(headings[-2:])), block.page, block))
     return [
-        Section(heading, page, _joined(text for _, _, text in run))
+        Section(heading, page, _joined([block for _, _, block in run]))
         for (heading, page), run in groupby(placed, key=lambda row: row[:2])
     ]
 
 
-def _joined(texts: Iterable[str]) -> str:
-    """A blank line between paragraphs, and none between the items of a list."""
-    runs = groupby(texts, key=lambda text: text.startswith("- "))
-    return "\n\n".join(("\n" if is_list else "\n\n").join(run) for is_list, run in runs)
+def _joined(blocks: list[Block]) -> str:
+    parts = [blocks[0].text]
+    for last, block in pairwise(blocks):
+        attached = last.text[:2] == block.text[:2] == "- " if block.attached is None else block.attached
+        parts += ["\n" if attached else "\n\n", block.text]
+    return "".join(parts)
 
 
 def _one_line(text: str) -> str:

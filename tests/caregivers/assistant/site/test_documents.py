@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caregivers.assistant.providers.documents.formats import read_document
+from caregivers.assistant.providers.documents.layout import Line, blocks_of
 from caregivers.assistant.providers.documents.reading import MOST_BYTES, Refused
 from tests.caregivers.assistant.site import files
 from tests.caregivers.assistant.site.files import FIRE
@@ -85,3 +86,9 @@ def test_a_file_is_refused_with_its_cause(name, make, cause):
 def test_any_file_is_read_or_refused(name, pieces):
     with contextlib.suppress(Refused):
         assert all(one.text and "\0" not in one.text for one in read_document(name, "".join(pieces).encode()).sections)
+
+
+def test_an_indent_after_a_colon_is_a_list_when_the_bullets_are_drawn():
+    placed = [("On the alarm:", 50), ("Close the doors.", 80), ("Do not use the lift.", 80), (FIRE, 50)]
+    blocks = blocks_of([Line(text, 11, False, 1, left) for text, left in placed])
+    assert [block.text for block in blocks] == ["On the alarm:", "- Close the doors.", "- Do not use the lift.", FIRE]

@@ -63,7 +63,7 @@ def test_the_command_names_each_refusal_and_loads_the_rest(home, tmp_path):
 def test_the_portal_queues_uploads_and_shows_how_each_ended(manager, client):
     given = {"fire.md": policy(), "scan.pdf": scan(), "empty.txt": b""}
     files = [SimpleUploadedFile(*each) for each in given.items()]
-    assert "Waiting" in client.post("/portal/ask/library/", {"files": files}, follow=True).text
+    assert "Waiting" in client.post("/portal/ask/library/", {"documents": files}, follow=True).text
     kept = Path(Document.objects.get(name="fire.md").upload.path)
     index_waiting()
     page = client.get("/portal/ask/library/").text

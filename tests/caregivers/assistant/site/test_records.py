@@ -36,7 +36,7 @@ def carer(margaret):
         ("since monday", "from 13 April to 15 April 2026"),
         ("3rd of december", "on Wednesday 3 December 2025"),
         ("in march", "from 1 March to 31 March 2026"),
-        ("", "in all the records"),
+        ("", "on any date"),
     ],
 )
 def test_periods(words, period):
