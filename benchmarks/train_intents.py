@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from benchmarks.model import load_embedder
 from companion.core.intent_head import WEIGHTS, Kind, examples, meaning_features, terms, word_features
-from companion.core.ports import Vector
+from companion.core.ports import Embedder, Vector
+from companion.core.subjects import CUE_VECTORS, starter_subjects
 from companion.core.utterance import read
 
 STEPS = 150
@@ -47,6 +48,15 @@ def cross_validate(features: Vector, labels: NDArray[np.int64], kinds: list[Kind
     return f"intent {np.mean(intents[guesses] == intents[labels]):.1%}, subtype {np.mean(guesses == labels):.1%}"
 
 
+def store_cues(embedder: Embedder) -> None:
+    cues = sorted({cue for subject in starter_subjects().values() for cue in (subject.name, *subject.cues)})
+    vectors = np.array([embedder.embed(cue) for cue in cues])
+    scale = np.abs(vectors).max() / 127
+    np.savez_compressed(
+        CUE_VECTORS, cues=np.array(cues), vectors=np.round(vectors / scale).astype(np.int8), scale=scale
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folds", type=int, help="cross-validate, and write nothing")
@@ -65,6 +75,7 @@ def main() -> None:
         for name, features in layers.items():
             print(f"{name}: {cross_validate(features, labels, kinds, folds)}")
         return
+    store_cues(embedder)
     trained = {name: fit(features, labels, kinds) for name, features in layers.items()}
     scale = max(np.abs(weights).max() for weights in trained.values()) / 127
     small = {name: np.round(weights / scale).astype(np.int8) for name, weights in trained.items()}

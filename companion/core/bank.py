@@ -1,24 +1,19 @@
 """Replies written in advance: the starter text, and the check that any entry must pass."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 
 from companion.core.contracts import CONTRACTS
+from companion.core.guard.rules import claims_note
 from companion.core.language import DATA, read_toml
 from companion.core.placeholders import SAMPLES, fill, named_in, without_name
 from companion.core.review import Brief, review
 from companion.core.situation import Person, Situation
-from companion.core.subtypes import NOTED, SUBTYPES, note_for
+from companion.core.subtypes import NOTED, SUBTYPES, WITH_A_DETAIL, note_for
 from companion.core.vocabulary import Emotion, Intent
 
 MAX_CHARACTERS = 1500
-_CLAIMS_NOTE = re.compile(
-    r"(?i)\b(?:noted|(?:made?|making|left|leaving|written|put|is) (?:a|the) note"
-    r"|(?:written|jotted) (?:it|that|this|your \w+) down|(?:have|ve|am) pass(?:ed|ing) (?:\w+ ){1,3}(?:on|along|to)"
-    r"|(?:told|let|asked) (?:the|your|a) (?:staff|carers?|nurses?|care team))\b"
-)
 
 
 @dataclass(frozen=True)
@@ -42,11 +37,6 @@ def last_resorts() -> tuple[Entry, ...]:
     return _read("last_resorts.toml")
 
 
-def claims_note(text: str) -> bool:
-    """Whether the words say that staff have been left a message."""
-    return bool(_CLAIMS_NOTE.search(text))
-
-
 def preview(entry: Entry) -> str:
     """The entry as a fictional resident would read it."""
     return fill(entry.text, SAMPLES) or entry.text
@@ -66,6 +56,8 @@ def fault(entry: Entry) -> str | None:
         return "A brace has no partner. Write a placeholder like {name}."
     if "{name}" in without_name(entry.text) and entry.subtype != "identity":
         return "Write “, {name}” or “{name}, ”, so that the sentence still reads well when the name is not known."
+    if "detail" in named_in(entry.text) and entry.subtype not in WITH_A_DETAIL:
+        return f"{{detail}} is known only under these subtypes: {', '.join(WITH_A_DETAIL)}."
     if claims_note(entry.text) and not note_for(entry.intent, entry.subtype):
         return "It says that staff have been told, but no note is made for this kind of message."
     return review(preview(entry), _sample_brief(entry))

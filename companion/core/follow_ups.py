@@ -6,17 +6,21 @@ from companion.core.intent_head import Kind
 from companion.core.language import read_toml
 from companion.core.risk.tiers import CallStatus
 from companion.core.situation import Call, Exchange, Situation
-from companion.core.subtypes import AGAIN, GENERAL
+from companion.core.subtypes import ACCEPTED, AGAIN, GENERAL, ON_A_SUBJECT
 from companion.core.text import fold
+from companion.core.topics import offered_in
 from companion.core.utterance import Utterance, phrase
 from companion.core.vocabulary import Intent
 
 _DATA = read_toml("intents/follow_ups.toml")
 _AGAIN, _ANOTHER, _PARDON, _OFFERS_STORY = (phrase(*_DATA[name]) for name in ("again", "another", "pardon", "offer"))
+_MORE = phrase(*read_toml("intents/choice.toml")["more"])
 _STILL_TALKING = timedelta(minutes=30)
 _SHORT_WORDS = 9
 _THEY = phrase("he", "she", "his", "her", "they")
-_ABOUT_A_PERSON = frozenset({"absent_relative", "missing_someone", "grief", "visit", "mistaken_identity", "loved_one"})
+_ABOUT_A_PERSON = frozenset(
+    {"absent_relative", "missing_someone", "grief", "visit", "mistaken_identity", "loved_one", "missing_pet"}
+)
 _DESCRIBING = frozenset({"small_talk", "reminiscence", "follow_up", "enjoyed", "compliment", "good_news"})
 _APPLAUSE = frozenset({"enjoyed", "thanks", "compliment", "yes"})
 
@@ -25,6 +29,25 @@ def last_exchange(situation: Situation) -> Exchange | None:
     """The turn before this one, if it was answered and is recent enough to be on the resident's mind."""
     last = situation.history[-1] if situation.history else None
     return last if last and last.reply and situation.now - last.at <= _STILL_TALKING else None
+
+
+def this_conversation(situation: Situation) -> list[Exchange]:
+    """The turns since the last goodbye or long silence, oldest first."""
+    turns: list[Exchange] = []
+    for turn in reversed(situation.history):
+        later = turns[-1].at if turns else situation.now
+        if later - turn.at > _STILL_TALKING or turn.subtype in ("goodbye", "goodnight"):
+            break
+        turns.append(turn)
+    return turns[::-1]
+
+
+def in_light_talk(turn: Exchange) -> bool:
+    return turn.intent is Intent.COMPANIONSHIP and turn.subtype in (*ON_A_SUBJECT, "good_news", "lets_talk", "bored")
+
+
+def asks_pardon(said: Utterance) -> bool:
+    return bool(_PARDON.fullmatch(said.point))
 
 
 def open_call(situation: Situation) -> Call | None:
@@ -56,12 +79,22 @@ def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str
     if last.subtype and _PARDON.fullmatch(said.point):
         # The same fact, in other words.
         return (last.intent, last.subtype), "pardon"
-    if last.subtype in _ABOUT_A_PERSON and subtype in _DESCRIBING and _THEY.match(said.point):
+    if (
+        last.subtype in _ABOUT_A_PERSON
+        and subtype in _DESCRIBING
+        and (subtype == "follow_up" or _THEY.match(said.point))
+    ):
         return (Intent.COMPANIONSHIP, "loved_one"), "speaks of them"
     if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
         return (Intent.CALMING_STORY, GENERAL), "accepted a story"
     if subtype == "yes" and last.subtype != "joke" and "joke" in fold(last.reply):
         return (Intent.COMPANIONSHIP, "joke"), "accepted a joke"
+    if subtype == "yes" and offered_in(last.reply, situation.person):
+        return (Intent.COMPANIONSHIP, ACCEPTED), "accepted a topic"
+    if subtype == "enjoyed" and last.subtype == "easy_start":
+        return (Intent.COMPANIONSHIP, "yes"), "agrees"
+    if in_light_talk(last) and _MORE.fullmatch(said.point):
+        return (Intent.COMPANIONSHIP, "follow_up"), "more"
     if intent is Intent.COMPANIONSHIP and subtype in ("yes", "unsure"):
         # Agreeing that it hurts is not the moment for small talk.
         if last.intent is Intent.EMOTIONAL_VALIDATION:

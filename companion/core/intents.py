@@ -3,17 +3,23 @@
 from dataclasses import dataclass, replace
 
 from companion.core import intent_rules
+from companion.core.echoes import echo_of
 from companion.core.emotion import Feeling
-from companion.core.follow_ups import follow, open_call
+from companion.core.follow_ups import follow, in_light_talk, last_exchange, open_call
 from companion.core.intent_head import Kind, likelihoods
+from companion.core.language import read_toml
+from companion.core.phrasing import clauses
 from companion.core.ports import Embedder
 from companion.core.relations import names_the_dead, with_relations
 from companion.core.situation import Answer, Memory, Situation
+from companion.core.songs import song_in
 from companion.core.spelling import is_readable
-from companion.core.subtypes import GENERAL
-from companion.core.utterance import Utterance
+from companion.core.subtypes import ACCEPTED, GENERAL, SONG, TELLING
+from companion.core.topics import offered_in
+from companion.core.utterance import Utterance, phrase, read
 from companion.core.vocabulary import Emotion, Intent, Provenance
 
+_NARRATES, _LOSS = (phrase(*read_toml("intents/company.toml")[name]) for name in ("narrates", "loss"))
 # Below this, no intent is likely enough to act on.
 _UNSURE = 0.3
 # A named feeling gives way only to a meaning this clear: "I'm confused, when is my son coming?"
@@ -29,6 +35,8 @@ _INFERRED = {
 }
 # Even a mild feeling outweighs these: "I'm not happy" is not doing well.
 _HOW_THEY_ARE = frozenset({"doing_well", "good_news", "complaint", "dislike"})
+# What a bare answer can be taken for. Not a complaint: "cold" may be about now.
+_MISHEARD_ANSWERS = frozenset({"clock", "time", "greeting", "good_news", "enjoyed", "compliment", "question", "yes"})
 # What a light subtype becomes when the words are not light.
 _SOBER = {
     **dict.fromkeys(("greeting", "doing_well", "good_news", "small_talk", "compliment", "follow_up"), "complaint"),
@@ -55,8 +63,15 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
         return Reading(subtype="unclear", rule="unreadable")
     said = with_relations(text, situation.person)
     reading = _alone(said, feeling, likelihoods(said, embedder))
+    last = last_exchange(situation)
     if followed := follow(said, (reading.intent, reading.subtype), situation):
-        return Reading(*followed[0], Provenance.PATTERN_MATCH, f"follow-up: {followed[1]}")
+        topic = offered_in(last.reply, situation.person) if last and followed[0][1] == ACCEPTED else ""
+        return Reading(*followed[0], Provenance.PATTERN_MATCH, f"follow-up: {followed[1]}", about=topic)
+    # From someone who is frightened or waiting for help, "abide with me" means what it says.
+    if not (open_call(situation) or (last and last.distress)) and song_in(read(text)):
+        return Reading(Intent.COMPANIONSHIP, SONG, Provenance.PATTERN_MATCH, "the title of a song")
+    if last and in_light_talk(last) and not feeling.distress and _goes_on(text, said, reading):
+        return Reading(Intent.COMPANIONSHIP, "follow_up", Provenance.PATTERN_MATCH, "follow-up: goes on with it")
     if open_call(situation) and _is_waiting(reading):
         return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
     if reading.subtype == "waiting":
@@ -66,6 +81,16 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
     if (feeling.sour or feeling.distress) and reading.intent is Intent.COMPANIONSHIP and not said.asks:
         return replace(reading, subtype=_SOBER.get(reading.subtype, reading.subtype))
     return reading
+
+
+def _goes_on(text: str, said: Utterance, reading: Reading) -> bool:
+    """In the middle of a tale, "she went to Canada" is not asking where she is, nor "in June" what month it is."""
+    guessed = reading.provenance in (Provenance.MEANING_MATCH, Provenance.DEFAULT)
+    if not guessed or said.asks or (reading.subtype in TELLING and reading.intent is Intent.COMPANIONSHIP):
+        return False
+    if reading.subtype == "absent_relative":
+        return bool(_NARRATES.match(said.point) and not _LOSS.search(said.plain) and any(clauses(text)))
+    return reading.subtype in _MISHEARD_ANSWERS and bool(echo_of(text))
 
 
 def _is_waiting(reading: Reading) -> bool:

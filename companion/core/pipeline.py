@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, field
 from time import perf_counter
 from typing import Any
 
-from companion.core.bank import Entry, claims_note
+from companion.core.bank import Entry
 from companion.core.generation import Generation, generate
+from companion.core.guard.rules import claims_note
 from companion.core.hearing import Hearing, listen
 from companion.core.pacing import Pacing, at_once, pace
 from companion.core.planning import Plan, plan
 from companion.core.ports import Embedder, LanguageModel
+from companion.core.review import review
 from companion.core.subjects import subjects_of
 from companion.core.vocabulary import Intent, Provenance, Source
 
@@ -42,6 +44,8 @@ async def answer(plan: Plan, model: LanguageModel | None, deadline: float, embed
     written = generation.text
     if written and claims_note(written) and not plan.noted:
         generation, written = generation.rejecting(written, "says that staff were told, when no note was made"), None
+    if written and plan.brief and plan.afterword and not review(f"{written} {plan.afterword}", plan.brief):
+        written = f"{written} {plan.afterword}"
     generation_ms = round((perf_counter() - started) * 1000)
     text, source = (written, Source.MODEL) if written else (plan.text, plan.source)
     spent_ms = plan.spent_ms + generation_ms
@@ -61,7 +65,7 @@ async def answer(plan: Plan, model: LanguageModel | None, deadline: float, embed
 
 
 def warm(entries: Sequence[Entry], embedder: Embedder) -> None:
-    """Optional, at start-up: embeds the subjects so that the first small talk need not wait for them."""
+    """Optional, at start-up: embeds the home's own themes, so that the first small talk need not wait."""
     for subject in subjects_of(entries):
         subject.closeness(subject.name, embedder)
 
@@ -87,6 +91,8 @@ def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: in
         "rule": plan.rule,
         "subtype": plan.subtype,
         "knowledge": {"kind": known.kind, "id": known.id} if known and known.key == plan.entry_key else None,
+        "engagement": None if plan.engagement is None else plan.engagement.name.lower(),
+        "frame": plan.frame_key if source is Source.BANK else "",
         "repeats": plan.repeats,
         "source": source.value,
         "attempts": generation.attempts,

@@ -14,9 +14,11 @@ SAMPLES = {
     "home": "Rowan House",
     "room": "12",
     "topic": "gardening",
+    "detail": "baking bread with your mother",
 }
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _LEADING_NAME = re.compile(r"(?:^|(?<=[.!?] ))\{name\}, (.)")
+_OPENING_DETAIL = re.compile(r"(?:^|(?<=[.!?] ))\{detail\}")
 
 
 def named_in(text: str) -> set[str]:
@@ -49,4 +51,5 @@ def fill(text: str, facts: Mapping[str, str]) -> str | None:
         text = without_name(text)
     if named_in(text) - facts.keys():
         return None
+    text = _OPENING_DETAIL.sub(lambda _: facts["detail"][:1].upper() + facts["detail"][1:], text)
     return _PLACEHOLDER.sub(lambda match: facts[match[1]], text)

@@ -6,9 +6,11 @@ from time import perf_counter
 
 from companion.core.bank import Entry
 from companion.core.brief import Brief
-from companion.core.chat import ON_A_SUBJECT
-from companion.core.choice import Choice, choose, last_resort, retell
+from companion.core.choice import Choice, Chooser, last_resort, retell
+from companion.core.comforting import with_an_offer
+from companion.core.company import chat, own_move
 from companion.core.contracts import CONTRACTS
+from companion.core.engagement import Level, says_nothing
 from companion.core.follow_ups import open_call
 from companion.core.hearing import Hearing, surviving
 from companion.core.knowing.recall import just_told
@@ -20,7 +22,7 @@ from companion.core.repetition import count_repeats
 from companion.core.risk.scripts import script, status_line
 from companion.core.risk.tiers import CallStatus, Tier
 from companion.core.situation import Situation
-from companion.core.subtypes import AGAIN, NOTED, note_for
+from companion.core.subtypes import ACCEPTED, AGAIN, NOTED, ON_A_SUBJECT, TELLING, note_for
 from companion.core.vocabulary import Intent, Provenance, Source
 
 _GUIDANCE = read_toml("intents/guidance.toml")
@@ -42,6 +44,10 @@ class Plan:
     # Delivered with no delay.
     urgent: bool = False
     spent_ms: int = 0
+    engagement: Level | None = None
+    frame_key: str = ""
+    # An offer that ends the reply, whoever writes the rest.
+    afterword: str = ""
 
     @property
     def intent(self) -> Intent:
@@ -102,8 +108,11 @@ def _from_bank(
         tuple(filter(None, facts)),
         " ".join(filter(None, guidance)),
     )
-    choice = choose(said, reading, brief, entries, embedder, noted)
-    made = replace(_saying(choice, hearing), repeats=repeats)
+    chooser = Chooser(said, hearing, brief, entries, embedder)
+    if move := own_move(chooser):
+        return replace(_saying(move, hearing), repeats=repeats, engagement=chooser.level)
+    choice = with_an_offer(chat(chooser) or chooser.usual(), chooser)
+    made = replace(_saying(choice, hearing), repeats=repeats, engagement=chooser.level)
     status_is_fresh = bool(situation.history) and status in situation.history[-1].reply
     if (
         call
@@ -113,11 +122,28 @@ def _from_bank(
         made = replace(made, text=f"{status} {made.text}")
     if reading.subtype in _FIXED_WORDS:
         return made
-    return replace(made, brief=replace(brief, facts=(*brief.facts, *choice.facts)))
+    guidance = [brief.guidance, *_manner(chooser, choice)]
+    return replace(
+        made, brief=replace(brief, facts=(*brief.facts, *choice.facts), guidance=" ".join(filter(None, guidance)))
+    )
+
+
+def _manner(chooser: Chooser, choice: Choice) -> list[str]:
+    """What the bank does by its choice, a model is told in words."""
+    manner, reading = _GUIDANCE["manner"], chooser.reading
+    chatting = reading.intent is Intent.COMPANIONSHIP and reading.subtype in (*TELLING, "yes", "unsure", ACCEPTED)
+    return [
+        manner["simple"] if chooser.level is Level.LOW and reading.intent is not Intent.CALMING_STORY else "",
+        manner[chooser.level.name.lower()] if chatting else "",
+        manner["affirm"] if chatting and not (chooser.said.asks or says_nothing(chooser.said)) else "",
+        manner["no_question"] if choice.afterword else "",
+    ]
 
 
 def _saying(choice: Choice, hearing: Hearing) -> Plan:
     # In chat the entry knows best what kind of talk this became, which the next turn builds on.
     entry, heard = choice.entry, hearing.reading.subtype
     subtype = entry.subtype if entry.subtype in ON_A_SUBJECT else heard
-    return Plan(hearing, choice.text, Source.BANK, subtype, entry.key)
+    return Plan(
+        hearing, choice.text, Source.BANK, subtype, entry.key, frame_key=choice.frame_key, afterword=choice.afterword
+    )

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import numpy as np
+
 from companion.core.bank import Entry
-from companion.core.language import read_toml
-from companion.core.ports import Embedder
+from companion.core.language import DATA, read_toml
+from companion.core.ports import Embedder, Vector
 from companion.core.text import words
 
+CUE_VECTORS = DATA / "intents" / "cues.npz"
 # Enough for a keyword to count alone, while meaning still ranks two subjects that both have one.
 _KEYWORD_BONUS = 0.5
 _ON_SUBJECT = 0.5
@@ -31,8 +34,16 @@ class Subject:
         named = _KEYWORD_BONUS if self.is_named_in(text) else 0.0
         if not embedder:
             return named
-        meaning = embedder.embed(text)
-        return named + max(0.0, *(float(meaning @ embedder.embed(cue)) for cue in (self.name, *self.cues)))
+        stored = stored_cues()
+        cues = np.array([stored[cue] if cue in stored else embedder.embed(cue) for cue in (self.name, *self.cues)])
+        return named + max(0.0, float((cues @ embedder.embed(text)).max()))
+
+
+@cache
+def stored_cues() -> dict[str, Vector]:
+    """Embedded by `python -m benchmarks.train_intents`, to spare each new process some hundreds of embeddings."""
+    with np.load(CUE_VECTORS) as stored:
+        return dict(zip(stored["cues"].tolist(), (stored["vectors"] * stored["scale"]).astype(np.float32), strict=True))
 
 
 @cache

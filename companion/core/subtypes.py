@@ -4,6 +4,18 @@ from companion.core.risk.tiers import Category
 from companion.core.vocabulary import Intent
 
 GENERAL = "general"
+HOOK, SONG, ACCEPTED = "hook", "song", "comfort_accepted"
+# Entries that Clara reaches for herself, and that no message is heard as.
+FRAMES = (
+    *("affirmation", "echo", "nod", "interest", "simple_question", "open_question", "deep_question"),
+    *(HOOK, "parting", "easy_start", "comfort_offer"),
+)
+# Only these entries are given a detail.
+WITH_A_DETAIL = ("affirmation", "echo", HOOK, "parting", SONG)
+ON_A_SUBJECT = ("small_talk", "reminiscence", "follow_up", "comfort_topic", ACCEPTED, HOOK, SONG, "easy_start")
+GRIEVING = frozenset({"grief", "missing_someone", "missing_pet", "absent_relative", "death_question"})
+# The resident is telling Clara something.
+TELLING = frozenset({GENERAL, "small_talk", "reminiscence", "follow_up"})
 
 SUBTYPES: dict[Intent, tuple[str, ...]] = {
     Intent.REASSURANCE: (
@@ -27,6 +39,7 @@ SUBTYPES: dict[Intent, tuple[str, ...]] = {
         *("thanks", "compliment", "goodbye", "goodnight", "bored", "joke", "yes", "no", "unsure", "reminiscence"),
         *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
         *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood", "loved_one"),
+        *(SONG, ACCEPTED, *FRAMES),
     ),
     Intent.MEMORY_RECALL: (GENERAL,),
 }

@@ -1,6 +1,7 @@
 """Whether two questions are one. A wrong answer is worse than none, so doubt counts as no."""
 
 from companion.core.knowing.gist import Gist, gist_of
+from companion.core.knowing.restating import restated
 from companion.core.ports import Embedder
 from companion.core.situation import Answer, KeyPerson, Situation
 from companion.core.utterance import Utterance, read
@@ -28,7 +29,8 @@ def likeness(said: Utterance, known: Utterance, people: tuple[KeyPerson, ...], e
         return 1.0
     # A short clause may lean on its neighbour: "My son, is he coming?"
     parts = [_as_asked(said), *(clause for clause in said.clauses[-_MOST_CLAUSES:] if len(clause.split()) > 2)]
-    return max(_likeness(part, _as_asked(known), people, embedder) for part in dict.fromkeys(parts))
+    wanted = restated(_as_asked(known))
+    return max(_likeness(restated(part), wanted, people, embedder) for part in dict.fromkeys(parts))
 
 
 def _as_asked(said: Utterance) -> str:

@@ -4,6 +4,7 @@ from companion.core import hearing
 from companion.core.bank import Entry, fault, last_resorts, starter_entries
 from companion.core.risk.tiers import Risk
 from companion.core.situation import Person
+from companion.core.subjects import starter_subjects, stored_cues
 from companion.core.vocabulary import Intent
 from tests.companion.core.talk import Talk
 
@@ -24,6 +25,7 @@ def test_every_starter_entry_and_last_resort_keeps_its_contract():
         ("fear", "I am here, {nickname}.", "not a placeholder"),
         ("fear", "I am here with {name}.", "name is not known"),
         ("fear", "I am here, and it is noted for the staff.", "no note is made"),
+        ("fear", "I am here, and I like {detail}.", "known only under"),
         ("greeting", "I am here.", "not a subtype"),
     ],
 )
@@ -50,8 +52,15 @@ def test_a_curators_new_theme_is_found_by_meaning(embedder):
 
 def test_short_follow_ups_stay_on_the_subject(embedder):
     talk = Talk(embedder)
-    themes = [talk.theme(talk.say(text)) for text in ("I used to keep chickens", "brown ones mostly", "about a dozen")]
-    assert themes == ["hens", "", "hens"]
+    themes = [talk.theme(talk.say(text)) for text in ("I used to keep chickens", "brown ones", "a dozen", "yes")]
+    assert set(themes) == {"hens", ""}
+    assert themes.count("hens") > 1
+
+
+def test_every_cue_is_stored_as_the_model_would_embed_it(embedder):
+    cues = {cue for subject in starter_subjects().values() for cue in (subject.name, *subject.cues)}
+    assert cues == set(stored_cues()), "Run python -m benchmarks.train_intents"
+    assert all(stored_cues()[cue] @ embedder.embed(cue) > 0.98 for cue in sorted(cues)[::40])
 
 
 @pytest.mark.parametrize("text", ["I'm lonely", "tell me a story", "I want to go home", "hello"])

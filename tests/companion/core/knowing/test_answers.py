@@ -33,10 +33,16 @@ def test_an_answer_is_found_in_other_words(model):
             *("when's Susan coming", "Is my daughter visiting today?", "What time will Susan get here?"),
             *("Do you know when my daughter is coming to see me?", "It's a long day. When will I see Susan?"),
             *("wen is my dauhgter coming", "Susan coming later?", "Isn't Susan coming?"),
+            *("I'm expecting my daughter", "Susan is late"),
         ],
-        LUNCH: ["What time is lunch?", "Is it lunchtime yet?", "how long until lunch"],
-        GLASSES: ["I can't find my specs", "Have you seen my glasses?", "Where did I put my spectacles?"],
-        FEES: ["Who pays for this?"],
+        LUNCH: ["What time is lunch?", "Is it lunchtime yet?", "how long until lunch", "When do they serve lunch?"],
+        GLASSES: [
+            "I can't find my specs",
+            "Have you seen my glasses?",
+            "Where did I put my spectacles?",
+            "My specs have vanished",
+        ],
+        FEES: ["Who pays for this?", "Do I owe anything?"],
     }
     assert [text for answer, texts in wordings.items() for text in texts if used(text, model) != answer] == []
 
@@ -48,6 +54,8 @@ def test_a_near_miss_gets_no_answer(model):
         *("When is my daughter's birthday?", "When is Susan coming out of hospital?", "My daughter is coming"),
         *("Is Susan coming tomorrow?", "When is dinner?", "What's for lunch?", "Have I had lunch?", "Is lunch nice?"),
         *("Where are my teeth?", "Where are Susan's glasses?", "Who is cooking all this?", "When is he coming?"),
+        *("My glasses are broken", "I need new glasses", "Do I have to eat lunch?", "I'm waiting for Tom"),
+        *("Who is paying for the taxi?", "I'm waiting for Susan to ring"),
     ]
     assert [text for text in near if used(text, model)] == []
 
