@@ -9,6 +9,7 @@ from caregivers.models.flags import Flag
 from caregivers.models.screening import MissedTurn
 from companion.models import Conversation
 from moderator.models import Circle, Theme
+from tests.caregivers.assistant.reports.factories import stored_report
 from tests.factories import ConversationFactory, ResidentFactory, TurnFactory, call_for_help
 
 # The carer's own resident, another unit's resident, and a safeguarding disclosure by the first.
@@ -68,5 +69,6 @@ def _what_was_said(resident, marker, category):
         "reply": reply,
         "flag": Flag.objects.create(turn=reply, reason="other", comment=marker),
         "question": question,
+        "report": stored_report(resident, marker, restricted=turn.restricted),
         "suggestion": resident.suggestions.create(kind="memory", text=marker, turn=turn),
     }

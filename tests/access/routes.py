@@ -33,6 +33,8 @@ ARGUMENTS = {
     "library/": "passage.document",
     "passages/": "passage",
     "unanswered/": "unanswered",
+    "reports/": "report",
+    "figures/": lambda rows: "count-1",
     "import/": "upload",
     "bankentry/": "entry",
     "channel/": "channel",

@@ -8,9 +8,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from caregivers import access
 from caregivers.actions import audit
 from caregivers.assistant.core.reports import artifacts, charter, editing, process
 from caregivers.assistant.core.reports.artifacts import Kind, Request, Work
+from caregivers.assistant.core.reports.phrases import TOPICS, holds
 from caregivers.assistant.core.reports.privacy import FamilyScreen
 from caregivers.assistant.models.reports import Report
 from caregivers.assistant.queries.records import Reader
@@ -35,11 +37,16 @@ def request_report(*, request: Request, author: Reader) -> Report:
     now, request = timezone.now(), replace(request, text=storable(request.text).strip())
     framed = charter.frame(request, directory_for(author, now), now, Home.load().time_zone)
     people = [person.id for person in framed.people]
+    # A lead's request may itself tell of a disclosure.
+    restricted = bool(
+        author and access.handles_safeguarding(author) and holds(request.text, TOPICS["safeguarding"].asks)
+    )
     with transaction.atomic():
         report = Report.objects.create(
             author=author,
             title=framed.title[:200],
             kind=framed.kind.value,
+            restricted=restricted,
             resident_id=people[0] if len(people) == 1 else None,
             state=State.ASKING if framed.questions else State.WRITING,
             work=artifacts.dump(process.begin(Work(framed))),

@@ -27,7 +27,7 @@ def compose(work: Work) -> Work:
     if not charter.people:
         first = [] if charter.wants_guidance else ["There are no residents for this report to cover."]
     elif matter and charter.kind is Kind.FREE:
-        first = [f"Nothing recorded for {charter.who} in {charter.period} answers a question about {matter}."]
+        first = [f"Nothing about {matter} was found for {charter.who} in {charter.period}."]
     else:
         first = [f"The records for {charter.who} in {charter.period} hold too little for this report."]
     # Nothing is offered in its place: a general summary would pass for an answer.

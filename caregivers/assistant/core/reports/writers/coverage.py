@@ -18,6 +18,9 @@ def coverage(desk: Desk) -> None:
     elif charter.subject and charter.topics:
         covered = some_of([TOPICS[key].label for key in charter.topics])
         desk.gaps.append(f"This covers {covered} in general. It is not narrowed to “{charter.subject}”.")
+    if "safeguarding" in charter.topics:
+        # Said whether or not there are any, so that it gives nothing away.
+        desk.gaps.append("Safeguarding alerts, if there are any, show only in a report by someone who handles them.")
     talked, noted = desk.count("resident"), {note.resident for note in desk.notes()}
     here = [one for one in reach if not one.away]
     if silent := [desk.name(one.resident) for one in here if one.resident not in talked]:

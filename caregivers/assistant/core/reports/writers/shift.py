@@ -31,7 +31,8 @@ def open_alerts(desk: Desk) -> None:
 def closed_alerts(desk: Desk) -> None:
     calls = [call for call in desk.calls() if call.closed_at]
     desk.owed, rows = {call.source for call in calls}, told.tally(desk, calls, "Closed alerts")
-    text = f"There was no {'other ' * any(cited.startswith('alert:') for cited in desk.cited)}alert in {desk.charter.period}"
+    other = any(cited.startswith("alert:") for cited in desk.cited)
+    text = f"There was no {'other ' * other}alert in {desk.charter.period}"
     if calls:
         names = some_of(list(dict.fromkeys(desk.name(call.resident) for call in calls)), 6)
         text = f"Staff closed {counted(len(calls), 'alert')} in {desk.charter.period}, for {names}"

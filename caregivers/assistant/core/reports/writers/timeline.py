@@ -33,7 +33,7 @@ def timeline(desk: Desk) -> None:
     desk.owed, desk.supported = {call.source for call in chosen}, bool(chosen)
     if not chosen:
         on = f" about {joined((topic.label for topic in topics), 'or')}" if topics else ""
-        desk.gaps.append(f"{desk.charter.who} had no alert{on} in {desk.charter.period}, so there is none to set out.")
+        desk.gaps.append(f"No alert{on} was found for {desk.charter.who} in {desk.charter.period}.")
     if len(calls) > len(chosen):
         desk.gaps.append(
             f"Only {counted(len(chosen), 'alert')} are set out in full, urgent and recent ones first. "
