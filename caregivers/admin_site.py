@@ -12,6 +12,8 @@ from django.utils.decorators import method_decorator
 class ClaraAdminSite(admin.AdminSite):
     site_header = site_title = "Clara admin"
     index_title = "Curating and records"
+    # The bank's table needs the width.
+    enable_nav_sidebar = False
     site_url = "/portal/"
 
     @method_decorator(login_not_required)

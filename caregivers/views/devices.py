@@ -16,6 +16,7 @@ from caregivers.views.guards import StaffRequest, for_care_staff, open_resident
 from caregivers.views.polling import is_background
 from companion.actions.devices import make_pairing_code, revoke_device
 from companion.models import Device, Resident
+from companion.voice import availability
 
 
 @for_care_staff
@@ -25,7 +26,7 @@ def devices(request: StaffRequest, pk: int) -> HttpResponse:
         resident = get_object_or_404(access.residents_for(request.user), pk=pk)
         return render(request, "caregivers/residents/paired.html", _paired(resident))
     resident = open_resident(request, pk, "tablets")
-    context = {"resident": resident, "tab": "devices", **_paired(resident)}
+    context = {"resident": resident, "tab": "devices", "voice_obstacles": _voice_obstacles(), **_paired(resident)}
     if request.method == "POST" and resident.presence == Resident.Presence.HERE:
         code = make_pairing_code(resident=resident, actor=request.user)
         audit.changed(request.user, "pairing code made", resident)
@@ -44,6 +45,10 @@ def revoke(request: StaffRequest, pk: int) -> HttpResponse:
     audit.changed(request.user, "tablet revoked", device.resident)
     messages.success(request, "That tablet is disconnected. It can no longer call for help.")
     return redirect("devices", device.resident_id)
+
+
+def _voice_obstacles() -> list[availability.Obstacle]:
+    return list(dict.fromkeys(filter(None, (availability.why_not_listening(), availability.why_not_speaking()))))
 
 
 def _paired(resident: Resident) -> dict[str, object]:

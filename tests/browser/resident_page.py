@@ -61,7 +61,7 @@ class ScriptedServer:
         self.sockets, self.heard = [], []
         page.route_web_socket("**/ws/chat/", self._open)
         page.goto("/chat/")
-        expect(page.get_by_role("log")).to_have_attribute("aria-live", "polite")
+        expect(page.locator("#transcript")).to_have_attribute("aria-live", "polite")
 
     def send(self, **frame):
         self.sockets[-1].send(json.dumps(frame))
