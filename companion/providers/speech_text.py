@@ -7,7 +7,8 @@ import unicodedata
 from companion.core.language import DATA
 from companion.core.text import sentences, words
 
-_PHANTOMS = tomllib.loads((DATA / "speech.toml").read_text(encoding="utf-8"))
+_PHRASES = tomllib.loads((DATA / "speech.toml").read_text(encoding="utf-8"))
+SETTING: str = _PHRASES["setting"]
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]{0,40}\]|\([^()]{0,40}\)|\*[^*]{0,40}\*|[♪♫]")
 _LOOP = re.compile(r"(\b\w[^\n]{0,60}?)\1{3,}")
 _SMILEY = re.compile(r"(?<!\S)(?:[:;]-?[()DP]|<3)(?!\w)")
@@ -19,11 +20,13 @@ _UNSAID = set("[]*_#~|<>\\\ufe0e\ufe0f‼⁉ℹ↔⤴⤵◻◼◽◾〰〽")
 
 def without_phantoms(transcript: str) -> str:
     """A loop is shortened and not dropped: "help, help, help, help" is also what a real call looks like."""
-    text = _LOOP.sub(r"\1\1\1", " ".join(_STAGE_DIRECTION.sub(" ", transcript).split()))
-    credits = tuple(_PHANTOMS["credits"])
+    text = _LOOP.sub(r"\1\1\1", " ".join(_STAGE_DIRECTION.sub(" ", transcript.replace(SETTING, " ")).split()))
+    credits = tuple(_PHRASES["credits"])
     text = " ".join(one for one in sentences(text) if not " ".join(words(one)).startswith(credits))
     heard = " ".join(dict.fromkeys(words(text)))
-    return "" if not heard or heard in _PHANTOMS["murmurs"] else text
+    if heard in _PHRASES["like_help"]:
+        return "Help."
+    return "" if not heard or heard in _PHRASES["murmurs"] else text
 
 
 def spoken_sentences(text: str) -> list[str]:

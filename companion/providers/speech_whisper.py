@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.providers.speech_audio import RATE, Samples
-from companion.providers.speech_text import without_phantoms
+from companion.providers.speech_text import SETTING, without_phantoms
 
 # A lone "help" lasts about a quarter of a second.
 _VOICE_DETECTION = {"threshold": 0.4, "min_speech_duration_ms": 100, "min_silence_duration_ms": 600}
@@ -33,6 +33,7 @@ class Whisper:
         segments, _ = self.model.transcribe(
             speech,
             language="en",
+            initial_prompt=SETTING,
             beam_size=BEAMS,
             # Warmer second tries take seconds, and invent words.
             temperature=0,

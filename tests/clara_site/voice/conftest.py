@@ -21,7 +21,7 @@ class Caller:
     def call(self, path, body=None):
         request = urllib.request.Request(f"{self.url}/voice/{path}", body, {"Authorization": f"Bearer {self.token}"})
         try:
-            response = _direct.open(request, timeout=PATIENCE * 2)
+            response = _direct.open(request, timeout=PATIENCE * 6)
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.providers.speech_text import spoken_sentences, without_phantoms
+from companion.providers.speech_text import SETTING, spoken_sentences, without_phantoms
 
 
 @pytest.mark.parametrize(
-    "phantom", ["", " . . .", "you", "You you you", "[BLANK_AUDIO]", "(door creaks) ♪", "Thanks for watching!"]
+    "phantom", ["", " . . .", "you", "You you you", "[BLANK_AUDIO]", "(door creaks) ♪", "Thanks for watching!", SETTING]
 )
 def test_what_whisper_writes_over_noise_is_not_speech(phantom):
     assert without_phantoms(phantom) == ""
@@ -15,6 +15,11 @@ def test_what_whisper_writes_over_noise_is_not_speech(phantom):
 @pytest.mark.parametrize("words", ["Help", "No.", "Thank you.", "Are you there?", "I was watching the birds."])
 def test_short_real_speech_is_kept(words):
     assert without_phantoms(f" {words}") == words
+
+
+def test_a_lone_word_like_help_is_taken_for_it():
+    assert without_phantoms("Health! Health!") == "Help."
+    assert without_phantoms("Good health!") == "Good health!"
 
 
 def test_a_call_survives_a_loop_and_a_credit():
