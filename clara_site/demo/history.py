@@ -52,6 +52,7 @@ def say(resident: Resident, home: Home, text: str, now: datetime) -> None:
     situation, embedder = situation_of(resident, home, now), configured.embedder()
     hearing = pipeline.listen(text, situation, embedder)
     turn = record_message(resident=resident, text=text, hearing=hearing, now=now)
+    resident.devices.update(seen_at=now)
     plan = pipeline.plan(text, hearing, situation, usable_entries(home), embedder)
     record_reply(to=turn, reply=asyncio.run(pipeline.answer(plan, None, 0)), now=now + timedelta(seconds=2))
 

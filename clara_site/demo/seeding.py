@@ -14,6 +14,7 @@ from caregivers.models import User
 from clara_site.demo import circles, knowledge, library, screening
 from clara_site.demo.cast import CAST
 from clara_site.demo.history import DAYS, live_two_weeks
+from companion.actions.devices import add_device
 from companion.actions.notes import write_note
 from companion.models import Home, Resident, Unit
 
@@ -75,6 +76,8 @@ def _admit(part: dict[str, Any], nurse: User) -> Resident:
         consent_recorded_at=timezone.now() - timedelta(days=DAYS + 1),
         **{key: part[key] for key in _COLUMNS if key in part},
     )
+    add_device(resident=resident, name="Bedside tablet", actor=nurse)
+    resident.devices.update(paired_at=resident.consent_recorded_at)
     for name, relation, living in part["key_people"]:
         resident.key_people.create(name=name, relation=relation, living=living)
     for topic, fit_for_group in part["comfort_topics"]:
