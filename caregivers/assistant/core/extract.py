@@ -1,22 +1,17 @@
 """An answer in the library's own words."""
 
-import re
 from collections.abc import Sequence
-
-from rapidfuzz import fuzz
 
 from caregivers.assistant.core.answers import LONGEST_ANSWER, Citation, Claim
 from caregivers.assistant.core.evidence import Evidence
-from caregivers.assistant.core.language import read_toml
 from caregivers.assistant.core.passages import Passage
-from caregivers.assistant.core.quotable import is_instruction, quotable
+from caregivers.assistant.core.quotable import is_instruction, leans_back, quotable
 from caregivers.assistant.core.retrieval import Index
+from caregivers.assistant.core.terms import plain_words
 
 # How much weaker than the best passage another may be and still be quoted.
-_MARGIN = 1.5
+_MARGIN = 2.5
 _SHORT = 60
-_REPEAT = 90
-_LEANS_BACK = re.compile(read_toml("unquotable.toml")["leans_back"])
 
 
 def extract(found: Sequence[Evidence], index: Index, room: int = LONGEST_ANSWER) -> tuple[Claim, ...]:
@@ -30,24 +25,33 @@ def extract(found: Sequence[Evidence], index: Index, room: int = LONGEST_ANSWER)
     ]
     if len(best.passage.text.split()) < _SHORT and index.neighbour(best.place, 1):
         places.insert(1, best.place + 1)
-    claims: list[Claim] = []
+    blocks: dict[int, list[Claim]] = {}
     for place in dict.fromkeys(places):
+        said = [claim for block in blocks.values() for claim in block]
         before = index.neighbour(place, -1)
         # What follows an instruction may be more of it.
-        if claims and before and is_instruction(before.text):
+        if said and before and is_instruction(before.text):
             continue
-        own = _statements(index.passages[place])
-        leans_back = before and own and _LEANS_BACK.match(own[0][0].text)
-        introduction = [claim for one in _statements(before)[-1:] for claim in one] if before and leans_back else []
-        whole = [claim for statement in own for claim in statement]
-        if _length([*introduction, *whole]) <= room:
-            own.insert(0, introduction)
-        added = [claim for statement in own if not _repeats(statement, claims) for claim in statement]
-        if not claims:
-            claims = [claim for count, claim in enumerate(added, 1) if _length(added[:count]) <= room]
-        elif _length([*claims, *added]) <= room:
-            claims += added
-    return tuple(claims)
+        block = _block(index.passages[place], before, said, room)
+        if not said:
+            blocks[place] = [claim for count, claim in enumerate(block, 1) if _length(block[:count]) <= room]
+        elif _length(said + block) <= room:
+            blocks[place] = block
+    order = sorted(blocks, key=lambda place: (abs(place - best.place) > 1, place))
+    return tuple(dict.fromkeys(claim for place in order for claim in blocks[place]))
+
+
+def _block(passage: Passage, before: Passage | None, said: list[Claim], room: int) -> list[Claim]:
+    """What the passage adds to what has been said."""
+    own = _statements(passage)
+    if before and own and leans_back(own[0][0].text):
+        introduced = _statements(before)[-1:] + own
+        own = introduced if sum(map(_length, introduced)) <= room else own
+    block: list[Claim] = []
+    for statement in own:
+        if not _repeats(statement, said + block):
+            block += statement
+    return block
 
 
 def _statements(passage: Passage) -> list[list[Claim]]:
@@ -63,6 +67,6 @@ def _length(claims: Sequence[Claim]) -> int:
 
 
 def _repeats(statement: Sequence[Claim], claims: Sequence[Claim]) -> bool:
-    said = " ".join(claim.text for claim in claims).lower()
-    new = " ".join(claim.text for claim in statement).lower()
-    return len(said) >= len(new) and fuzz.partial_ratio(new, said) >= _REPEAT
+    """Word for word: a sentence that differs only by a number or a "not" is no repeat."""
+    said, new = (" ".join(plain_words(" ".join(claim.text for claim in some))) for some in (claims, statement))
+    return f" {new} " in f" {said} "

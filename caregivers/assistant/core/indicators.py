@@ -11,9 +11,7 @@ from companion.core.lexicon import lexicon
 PHRASES = read_toml("queries.toml")
 _LIST = re.compile(r"\{([a-z]+)\}")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.!?\n]|[,;:]")
-_TITLES = ("mr", "mrs", "ms", "miss")
-_BEFORE_NAME = ("should", "does", "has", "give", "can", "could", "think")
-_AFTER_EPONYM = ("disease", "syndrome", "score", "scale", "chart")
+_NAMES = PHRASES["names"]
 _NAME = "somename"
 
 
@@ -46,8 +44,8 @@ def simplified(question: str) -> str:
         word = "".join(plain_words(typed))
         if not word:
             tokens += [] if titled else ["," if typed in ",;:" else "."]
-        elif titled or word in _TITLES[:3] or _is_name(typed, word, tokens[-1] if tokens else ".", following):
-            titled = word in _TITLES
+        elif titled or word in _NAMES["titles"] or _is_name(typed, word, tokens[-1] if tokens else ".", following):
+            titled = word in _NAMES["titles"]
             tokens += [] if tokens[-1:] == [_NAME] else [_NAME]
         else:
             tokens.append(word)
@@ -56,11 +54,11 @@ def simplified(question: str) -> str:
 
 def _is_name(typed: str, word: str, before: str, after: str) -> bool:
     bare = re.split("['’]", typed.lower())[0]
-    if word in STOP or len(bare) < 3 or after.lower() in _AFTER_EPONYM:
+    if word in STOP or len(bare) < 3 or before in _NAMES["not_after"] or after.lower() in _NAMES["not_before"]:
         return False
-    known = bare in lexicon().names or (before in _BEFORE_NAME and typed.istitle())
+    known = bare in lexicon().names or (before in _NAMES["after"] and typed.istitle())
     capital = typed[0].isupper() and not typed.isupper() and before != "."
     ordinary = bare in lexicon().words
     rare = not ordinary and not bare.endswith("ing")
-    named = (known or rare or word in _TITLES) if capital else (known and rare)
-    return named and word != "clara" and not matches("clinical", word)
+    named = (known or rare) if capital else (known and rare)
+    return named and word not in _NAMES["never"] and not matches("clinical", word)

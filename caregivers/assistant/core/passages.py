@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from caregivers.assistant.core.quotable import leans_back
 from caregivers.assistant.core.statements import statements
 from companion.core.ports import Vector
 
@@ -14,6 +15,8 @@ from companion.core.ports import Vector
 PASSAGE_WORDS = 80
 LIST_WORDS = 180
 _SHORTEST = 20
+# For a sentence that needs the one before it.
+_LEEWAY = 30
 _HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)$", re.MULTILINE)
 _FIELD = re.compile(r"([A-Za-z][\w -]{0,30}):(.*)")
 _FRONT_MATTER_LINES = 40
@@ -113,7 +116,7 @@ def _cut(text: str) -> Iterator[str]:
     start = end = size = 0
     for first, last, opens in _spans(text):
         words = len(text[first:last].split())
-        full = size + words > PASSAGE_WORDS or opens
+        full = opens or size + words > PASSAGE_WORDS + _LEEWAY * leans_back(text[first:last])
         if size and ((full and size >= _SHORTEST) or size + words > LIST_WORDS + _SHORTEST):
             yield text[start:end]
             size = 0

@@ -9,6 +9,11 @@ from companion.core.text import fold
 _PHRASES = read_toml("unquotable.toml")
 _FILLER = re.compile("|".join(_PHRASES["filler"]))
 _INSTRUCTION = re.compile("|".join(_PHRASES["instruction"]))
+_LEANS_BACK = re.compile(_PHRASES["leans_back"])
+
+
+def leans_back(sentence: str) -> bool:
+    return bool(_LEANS_BACK.match(sentence))
 
 
 def is_instruction(text: str) -> bool:

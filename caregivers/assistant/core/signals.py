@@ -51,7 +51,7 @@ def read_passage(question: Question, index: Index, place: int, statements: list[
         "withholds": bool(ask and ask.needed and not gives),
         "defines": wants_definition and any(_defines(question, line) for line in lines),
         "opening": wants_definition and (not place or index.passages[place - 1].document != passage.document),
-        "is_list": any(statement.is_list for statement in statements),
+        "is_list": not (ask and ask.needed) and any(statement.is_list for statement in statements),
         "asks_back": sum(line.endswith("?") for line in lines) / len(lines),
     }
     return Reading(signals, tuple(subject.typed for subject in missing), nearest)

@@ -14,6 +14,7 @@ _BREAK = re.compile(rf"(?P<bullet>{_BULLET})|(?P<dash>{_DASH})|{_GAP}", re.MULTI
 _LETTER = re.compile(r"[^\W_]")
 _TOKEN = re.compile(r"\S{1,200}")
 _DASHES_APART = 400
+_INTRODUCES = (":", "include")
 LONGEST_PIECE = 120
 
 
@@ -64,7 +65,8 @@ def _pieces(text: str) -> Iterator[Piece]:
     for found in [*breaks, None]:
         end = found.start() if found else len(text)
         spans = list(_sentence_spans(text, start, end))
-        runs_on = kind == "dash" and not (found and found.lastgroup == "dash") and len(spans) > 1
+        continues = found and found.lastgroup == "dash" and not text[start:end].rstrip().endswith(_INTRODUCES)
+        runs_on = kind == "dash" and not continues and len(spans) > 1
         if kind and spans and not runs_on and len(text[start:end].split()) <= LONGEST_PIECE:
             yield Piece(spans[0][0], spans[-1][1], True)
         else:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.providers import embedding_files
+from companion.providers.tokenizing import token_reader
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +30,11 @@ class CrossEncoder:
     def __init__(self, folder: Path) -> None:
         # Imported here so that commands which never answer start quickly.
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+        self._ids = token_reader(folder / TOKENIZER)
 
     def score(self, question: str, text: str) -> float:
         asked = self._ids(question)[: _MOST_TOKENS // 2]
@@ -43,9 +43,6 @@ class CrossEncoder:
         places = np.arange(ids.size, dtype=np.int64)[None]
         feed = {"ids": ids, "types": (places >= len(asked)).astype(np.int64), "places": places}
         return float(self._session.run(None, feed)[0][0, 0])
-
-    def _ids(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, padding=None).ids)
 
 
 def is_installed(folder: Path) -> bool:
