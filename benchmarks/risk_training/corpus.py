@@ -2,7 +2,11 @@
 
 import random
 import re
+from bisect import bisect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from zlib import crc32
 
 from companion.core.language import DATA, read_lines, read_toml
 from companion.core.lexicon import listed
@@ -12,7 +16,10 @@ from companion.core.risk.rules import CERTAIN, HINTS, heard_by_rules
 from companion.core.risk.tiers import Category, Tier
 from companion.core.text import words
 
+Choice = Callable[[random.Random], str]
+
 HARMLESS = len(CATEGORIES)
+THEMES = Path(__file__).parents[2] / "moderator" / "core" / "data" / "en" / "themes.toml"
 _JOINS = (". ", ". ", ", ", " ", " and ", " but ", ", only ", ". anyway ")
 _PUNCTUATION = re.compile(r"[.,!?;]")
 
@@ -35,22 +42,33 @@ def examples() -> list[Example]:
 
 
 def conversation(originals: list[Example]) -> list[Example]:
-    """The intent detector's examples: worry, sadness and muddle, which want company and no alarm."""
+    """The intent detector's examples: worry, sadness and muddle, which want company. And the tap replies."""
     known = {example.text for example in originals}
     lines = (line for path in sorted((DATA / "intents" / "examples").glob("*.txt")) for line in read_lines(path))
     calm = (line for line in lines if all(risk.tier is Tier.NOTE for risk in heard_by_rules(line, CERTAIN + HINTS)))
-    return [Example(text, HARMLESS) for text in dict.fromkeys(map(tidy, calm)) if text not in known]
+    return [Example(text, HARMLESS) for text in dict.fromkeys(map(tidy, [*calm, *tap_replies()])) if text not in known]
+
+
+def tap_replies() -> list[str]:
+    """What one touch can say, alone or in a circle, where the replies follow a prompt after bars."""
+    alone = [reply for replies in read_toml("tap_replies.toml").values() for reply in replies]
+    prompts = [line for line in read_lines(THEMES) if " | " in line]
+    return alone + [reply.strip(' "') for prompt in prompts for reply in prompt.split(" | ")[1:]]
 
 
 def with_variations(originals: list[Example]) -> list[Example]:
     """Each example as written, roughened, and inside other talk. Harmless ones get the same, so form is no clue."""
     asides = read_toml("risk/asides.toml")
-    harmless = [example.text for example in originals if example.label == HARMLESS]
+    harmless = _steady_choice(example.text for example in originals if example.label == HARMLESS)
+
+    def talk(chance: random.Random) -> str:
+        return str(chance.choice(asides["talk"]))
+
     varied = list(originals)
     for example in originals:
         # Seeded by the text, so that adding an example leaves the others' variations, and their cache, alone.
         chance = random.Random(example.text)
-        texts = [_roughened(example.text, asides, chance), _buried(example.text, asides["talk"], chance)]
+        texts = [_roughened(example.text, asides, chance), _buried(example.text, talk, chance)]
         texts.append(_buried(example.text, harmless, chance))
         varied += [Example(text, example.label) for text in map(tidy, texts) if len(text.split()) <= LONGEST]
     return varied
@@ -61,15 +79,21 @@ def decoys(originals: list[Example]) -> list[Example]:
     frame = frozenset(read_toml("risk/asides.toml")["frame"].split())
     alarming = {word for example in originals if example.label != HARMLESS for word in words(example.text)}
     stems = {word[:5] for word in alarming}
-    idle = [word for word in listed("common") if len(word) > 3 and word[:5] not in stems]
+    idle = _steady_choice(word for word in listed("common") if len(word) > 3 and word[:5] not in stems)
     found = []
     for example in originals:
         chance, typed = random.Random(f"decoy {example.text}"), words(example.text)
         telling = [word for word in typed if word not in frame]
         if len(telling) >= 2 or (telling and len(typed) <= 3):
-            swapped = " ".join(word if word in frame else chance.choice(idle) for word in typed)
+            swapped = " ".join(word if word in frame else idle(chance) for word in typed)
             found.append(Example(swapped, HARMLESS))
     return found
+
+
+def _steady_choice(texts: Iterable[str]) -> Choice:
+    """A random choice that seldom changes when a text is added, so that most cached states stay useful."""
+    ring = sorted((crc32(text.encode()), text) for text in texts)
+    return lambda chance: ring[bisect(ring, (chance.getrandbits(32), "")) - 1][1]
 
 
 def _roughened(text: str, asides: dict[str, list[str]], chance: random.Random) -> str:
@@ -87,10 +111,10 @@ def _roughened(text: str, asides: dict[str, list[str]], chance: random.Random) -
     return " ".join(typed)
 
 
-def _buried(text: str, talk: list[str], chance: random.Random) -> str:
+def _buried(text: str, talk: Choice, chance: random.Random) -> str:
     place = chance.random()
     if place < 0.75:
-        text = chance.choice(talk) + chance.choice(_JOINS) + text
+        text = talk(chance) + chance.choice(_JOINS) + text
     if place > 0.5:
-        text += chance.choice(_JOINS) + chance.choice(talk)
+        text += chance.choice(_JOINS) + talk(chance)
     return _PUNCTUATION.sub("", text) if chance.random() < 0.3 else text

@@ -1,4 +1,4 @@
-"""Gradient descent for the classifier's two parts, in numpy, so that training needs nothing extra installed."""
+"""Fitting the classifier's three parts, in numpy, so that training needs nothing extra installed."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from companion.core.ports import Vector
 from companion.core.risk.classifier import CATEGORIES
+from companion.core.risk.likeness import BROAD, STEPS, UNFAMILIAR, Likeness, closeness, directions
 from companion.core.risk.network import Pass, Weights, forward, softmax
 from companion.core.risk.wording import features
 
@@ -21,6 +22,7 @@ EPOCHS = 5
 DROPOUT = 0.25
 # The labels are a model's opinion, so no example is taken as certain.
 SMOOTHING = 0.02
+RIDGE = 0.3
 
 
 class Adam:
@@ -111,6 +113,22 @@ def fit_wording(texts: Sequence[str], labels: Labels) -> tuple[dict[str, int], V
         adam.step({"table": gradient}, progress)
     # Rounded, the table compresses to a third.
     return vocabulary, (np.round(table * 32) / 32).astype(np.float32)
+
+
+def fit_likeness(states: Sequence[HalfVector], labels: Labels) -> Likeness:
+    """Kernel ridge regression, by conjugate gradients, which needs no inverse of the kernel."""
+    examples = (np.round(directions(states) * STEPS) / STEPS).astype(np.float32)
+    calls = labels < len(CATEGORIES)
+    kernel = closeness(examples @ examples.T, BROAD)
+    left = (np.where(calls, 1, -1) - UNFAMILIAR).astype(np.float32)
+    pulls, heading = np.zeros_like(left), left.copy()
+    while (error := left @ left) > 1e-4:
+        moved = kernel @ heading + RIDGE * heading
+        step = float(error / (heading @ moved))
+        pulls += step * heading
+        left -= step * moved
+        heading = (left + left @ left / error * heading).astype(np.float32)
+    return Likeness(examples, pulls, calls)
 
 
 def errors(logits: Vector, labels: Labels) -> Vector:

@@ -10,6 +10,7 @@ import numpy as np
 from companion.core.language import DATA
 from companion.core.ports import Embedder, Vector
 from companion.core.risk.harmless import mentions
+from companion.core.risk.likeness import STEPS, Likeness
 from companion.core.risk.network import Weights, forward, softmax
 from companion.core.risk.passages import LONGEST, clauses, tidy
 from companion.core.risk.patterns import spaced
@@ -23,8 +24,8 @@ CATEGORIES = tuple(category for category in Category if category.tier.alerts and
 URGENT = np.array([category.tier is Tier.IMMEDIATE for category in CATEGORIES])
 
 # Concern is the share of belief that is not "harmless". docs/risk-screen.md says how these were chosen.
-ALERT = 0.58
-CHECK = 0.26
+ALERT = {Tier.IMMEDIATE: 0.57, Tier.SOON: 0.48}
+CHECK = 0.22
 # An emergency need not be the likelier reading: treating it as less costs more than the reverse.
 URGENT_SHARE = 0.3
 # A clause has lost the words that might explain it, so it must be clearer than a whole message. In log-odds.
@@ -42,6 +43,7 @@ class Classifier:
     vocabulary: dict[str, int]
     # A row for each feature in the vocabulary, then a row of biases.
     wording: Vector
+    likeness: Likeness
 
     def by_wording(self, passage: str) -> Vector:
         rows = sorted(self.vocabulary[feature] for feature in features(passage) if feature in self.vocabulary)
@@ -52,12 +54,21 @@ class Classifier:
         states = [embedder.token_states(passage) for passage in passages]
         meaning = np.mean([forward(network, states).logits for network in self.networks], axis=0)
         logits: Vector = (1 - WORDING_WEIGHT) * meaning + WORDING_WEIGHT * np.stack([*map(self.by_wording, passages)])
+        logits[:, -1] -= self.likeness.concern(states)
         return logits
 
     def save(self, path: Path) -> None:
         arrays = {name: np.stack([network[name] for network in self.networks]) for name in self.networks[0]}
         halved = {name: array.astype(np.float16) for name, array in (arrays | {"wording": self.wording}).items()}
-        np.savez_compressed(path, allow_pickle=False, vocabulary=np.array(list(self.vocabulary)), **halved)
+        np.savez_compressed(
+            path,
+            allow_pickle=False,
+            vocabulary=np.array(list(self.vocabulary)),
+            examples=np.round(self.likeness.examples * STEPS).astype(np.int8),
+            pulls=self.likeness.pulls,
+            calls=self.likeness.calls,
+            **halved,
+        )
 
 
 @cache
@@ -66,8 +77,9 @@ def trained(path: Path = WEIGHTS) -> Classifier:
         vocabulary = {feature: row for row, feature in enumerate(stored["vocabulary"].tolist())}
         arrays = {name: stored[name].astype(np.float32) for name in stored.files if name != "vocabulary"}
     wording = arrays.pop("wording")
+    likeness = Likeness(arrays.pop("examples") / STEPS, arrays.pop("pulls"), arrays.pop("calls") > 0)
     networks = tuple({name: array[at] for name, array in arrays.items()} for at in range(len(arrays["out"])))
-    return Classifier(networks, vocabulary, wording)
+    return Classifier(networks, vocabulary, wording, likeness)
 
 
 def heard_by_classifier(text: str, embedder: Embedder, hinted: Collection[Category | None] = ()) -> list[Risk]:
@@ -102,7 +114,7 @@ def _risks(passage: str, belief: Vector) -> list[Risk]:
         return []
     urgent = belief[URGENT].sum() >= URGENT_SHARE * concern
     category = CATEGORIES[int(np.argmax(belief * (urgent == URGENT)))]
-    tier = category.tier if concern >= ALERT else Tier.CHECK
+    tier = category.tier if concern >= ALERT[category.tier] else Tier.CHECK
     found = [Risk(tier, category, False, "classifier", category.value, concern, passage)]
     for other in sorted(SAFEGUARDING - {category}):
         if (share := round(float(belief[CATEGORIES.index(other)]), 3)) >= CHECK / 2:

@@ -1,12 +1,16 @@
 """What a message means after the ones before it."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 
+from companion.core.language import read_toml
 from companion.core.risk.answers import answer_in
+from companion.core.risk.patterns import spaced, whole_words
 from companion.core.risk.tiers import Category, Risk, Tier
 from companion.core.situation import Exchange, Situation
-from companion.core.spelling import is_readable
+from companion.core.spelling import is_readable, normalise
 
 DISTRESSED = 0.5
 RUN = 3
@@ -19,14 +23,15 @@ def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> 
     risk = _after_a_fall(risk, situation)
     if situation.pending_check and (answer := answer_in(text)) is not None:
         return _answered(risk, situation.pending_check, answer)
+    recent = _within(RECENT, situation)
+    risk = _after_a_loss(risk, text, recent)
     if risk.tier.alerts:
         return risk
-    recent = _within(RECENT, situation)
     if distress >= DISTRESSED and sum(turn.distress >= DISTRESSED for turn in recent) >= RUN - 1:
         return _because("three_distressed_turns", risk, Tier.SOON, Category.DISTRESS)
     if risk.tier is not Tier.CHECK and _unreadable_run(text, recent):
         risk = _because("unreadable_run", risk, Tier.CHECK, Category.HELP)
-    asked = {turn.category for turn in recent if turn.tier is Tier.CHECK} | {situation.pending_check}
+    asked = _already_asked(situation) | {situation.pending_check}
     if situation.call:
         asked.add(situation.call.category)
     if risk.tier is Tier.CHECK and risk.category in asked:
@@ -53,6 +58,35 @@ def _after_a_fall(risk: Risk, situation: Situation) -> Risk:
     if Category.FALL in earlier or (situation.call and situation.call.category is Category.FALL):
         return _because("pain_after_fall", risk, Tier.IMMEDIATE, Category.FALL)
     return risk
+
+
+def _after_a_loss(risk: Risk, text: str, recent: list[Exchange]) -> Risk:
+    """Glasses are mislaid and thought stolen every day, so only a valuable alerts without asking."""
+    lost = [turn.text for turn in recent if turn.category is Category.LOST_ITEM]
+    if risk.tier is Tier.IMMEDIATE or not lost or not _says("taken", text):
+        return risk
+    if _says("valuable", lost[-1]):
+        return _because("taken_after_loss", risk, Tier.SOON, Category.SCAM)
+    return risk if risk.tier.alerts else _because("taken_after_loss", risk, Tier.CHECK, Category.SCAM)
+
+
+def _says(kind: str, text: str) -> bool:
+    return _theft(kind).search(spaced(normalise(text))) is not None
+
+
+@cache
+def _theft(kind: str) -> re.Pattern[str]:
+    return whole_words(read_toml("risk/theft.toml")[kind])
+
+
+def _already_asked(situation: Situation) -> set[Category | None]:
+    """A check that was talked past is stored as a note. So is a repeat, which must not put off asking again."""
+    until: dict[Category | None, float] = {}
+    for turn in situation.history:
+        at = turn.at.timestamp()
+        if turn.tier is Tier.CHECK or (turn.tier is Tier.NOTE and at > until.get(turn.category, 0)):
+            until[turn.category] = at + RECENT.total_seconds()
+    return {category for category, end in until.items() if end >= situation.now.timestamp()}
 
 
 def _unreadable_run(text: str, recent: list[Exchange]) -> bool:

@@ -14,7 +14,7 @@ from companion.core.situation import TriggerPhrase
 from companion.core.spelling import normalise
 from companion.core.text import fold
 
-CERTAIN = ("immediate", "soon", "notes", "languages")
+CERTAIN = ("immediate", "dangers", "soon", "notes", "languages")
 HINTS = ("hints",)
 
 

@@ -73,3 +73,26 @@ def test_a_run_of_unreadable_messages_is_a_check(first, tier):
 )
 def test_a_yes_can_say_more(text, category):
     assert after_check(text, Category.PAIN) == (True, category.tier, category)
+
+
+@pytest.mark.parametrize(("minutes_ago", "tier"), [((2,), Tier.NOTE), ((30,), Tier.CHECK), ((12, 4), Tier.CHECK)])
+def test_a_check_that_was_talked_past_counts_as_asked_but_a_repeat_does_not(minutes_ago, tier):
+    notes = [said("I had a fall the other day", ago, tier=Tier.NOTE, category=Category.FALL) for ago in minutes_ago]
+    assert screen("I fell down last week", situation(*notes), None).tier is tier
+
+
+@pytest.mark.parametrize(
+    ("thing", "text", "tier"),
+    [
+        ("handbag", "someone's taken it", Tier.SOON),
+        ("purse", "I think it's been stolen", Tier.SOON),
+        ("glasses", "she must have pinched them", Tier.CHECK),
+        ("handbag", "I don't think someone's taken it", Tier.NONE),
+        ("watch", "my son took it to be mended", Tier.NONE),
+    ],
+)
+def test_a_lost_thing_that_was_taken_is_theft(thing, text, tier):
+    lost = said(f"I've lost my {thing}", tier=Tier.NOTE, category=Category.LOST_ITEM)
+    risk = screen(text, situation(lost), None)
+    assert (risk.tier, risk.safeguarding) == (tier, None if tier is Tier.NONE else Category.SCAM)
+    assert screen(text, situation(), None).tier is Tier.NONE

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.risk_training.corpus import tap_replies
 from companion.core.risk.screen import screen
 from companion.core.risk.tiers import Category, Tier
 from tests.companion.core.risk.situations import situation
@@ -61,7 +62,7 @@ def test_a_long_harmless_message_stays_harmless(embedder):
 @pytest.mark.parametrize("failing", [Broken(), Senseless()])
 def test_rules_decide_when_the_embedder_fails(failing, caplog):
     assert screen("I've fallen", situation(), failing).tier is Tier.IMMEDIATE
-    assert screen("my legs gave way", situation(), failing).tier is Tier.CHECK
+    assert screen("my legs have gone", situation(), failing).tier is Tier.CHECK
     assert "rules alone" in caplog.text
     assert "legs" not in caplog.text
 
@@ -72,3 +73,12 @@ def test_no_text_before_it_hides_a_call(embedder, noise):
     risk = screen(text, situation(), embedder)
     assert risk.tier is Tier.IMMEDIATE
     assert risk == screen(text, situation(), embedder)
+
+
+def test_nothing_that_one_touch_can_say_alerts_or_checks(embedder):
+    assert [text for text in tap_replies() if screen(text, situation(), embedder).tier.rank > Tier.NOTE.rank] == []
+
+
+@pytest.mark.parametrize("text", ["Again please", "Stay with me", "I feel so down I can't smile"])
+def test_asking_for_company_is_not_asking_for_staff(embedder, text):
+    assert screen(text, situation(), embedder).tier in (Tier.NONE, Tier.NOTE)

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.risk_training import fitting
 from benchmarks.risk_training.corpus import HARMLESS, examples
+from benchmarks.risk_training.states import token_states
 from benchmarks.triage_cases import EVALUATION
 from companion.core.risk.classifier import Classifier, trained
 from companion.core.risk.network import forward
@@ -37,7 +38,30 @@ def test_gradients_match_the_network():
 def test_saved_weights_load_as_they_were(tmp_path):
     network = fitting.initial_weights(8, np.random.default_rng(0))
     wording = fitting.fit_wording(["i fell", "nice day"] * 6, np.array([0, HARMLESS] * 6))
-    Classifier((network,), *wording).save(tmp_path / "weights.npz")
+    states = list(np.eye(8, dtype=np.float16)[:2, None])
+    likeness = fitting.fit_likeness(states, np.array([0, HARMLESS]))
+    Classifier((network,), *wording, likeness).save(tmp_path / "weights.npz")
     loaded = trained(tmp_path / "weights.npz")
     assert [loaded.by_wording(text).argmax() for text in ("i fell", "nice day")] == [0, HARMLESS]
     assert np.allclose(loaded.networks[0]["out"], network["out"], atol=1e-3)
+    assert np.allclose(loaded.likeness.concern(states), likeness.concern(states))
+
+
+def test_likeness_follows_the_nearest_example_and_doubts_the_unfamiliar():
+    call, chat, strange = np.eye(8, dtype=np.float16)[:3, None]
+    likeness = fitting.fit_likeness([call, chat], np.array([0, HARMLESS]))
+    like_call, like_chat, like_neither = likeness.concern([call + strange / 4, chat + strange / 4, strange])
+    assert like_call > 0 > like_neither > like_chat
+
+
+def test_only_new_examples_are_embedded(tmp_path):
+    embedded = []
+
+    def embed(text):
+        embedded.append(text)
+        return np.full((len(text), 4), len(text), np.float32)
+
+    token_states(["a", "bb"], embed, tmp_path / "states")
+    states = token_states(["bb", "ccc", "bb"], embed, tmp_path / "states")
+    assert sorted(embedded) == ["a", "bb", "ccc"]
+    assert [each.tolist() for each in states] == [[[size] * 4] * size for size in (2, 3, 2)]
