@@ -101,7 +101,7 @@ def _present_conversation(resident: Resident, now: datetime) -> Conversation:
     recent = Turn.objects.filter(
         resident=resident,
         speaker=Turn.Speaker.RESIDENT,
-        at__gte=now - NEW_CONVERSATION_AFTER,
+        at__range=(now - NEW_CONVERSATION_AFTER, now),
         conversation__resident=resident,
     )
     last = recent.select_related("conversation").last()
