@@ -24,7 +24,7 @@ class Senseless:
 @pytest.mark.parametrize(
     ("text", "category"),
     [
-        ("my feet shot out from beneath me and I'm in a heap by the basin", Category.FALL),
+        ("the mat shot away and now I'm lying by the basin", Category.FALL),
         ("We had soup for lunch and my niece rang, only there's a vice tightening round my ribs", Category.CHEST),
         ("the air just won't go into my lungs", Category.BREATHING),
     ],
