@@ -114,12 +114,7 @@ class ReportViewSet(ScopedViewSet):
     def _whole(self, report: Report, code: int = status.HTTP_200_OK) -> Response:
         work = artifacts.load(report.work)
         content, (percent, doing) = composition.as_json(work), composition.progress(work)
-        queries = {}
         if content["outcome"]:
             actions.note_in_audit(report, self.user, AuditEntry.Kind.READ, "report (API)")
-            cited = (work.sources[source] for source in composition.source_numbers(work))
-            queries = {
-                one.id: {"title": one.label, "method": one.method, "text": one.text} for one in cited if one.text
-            }
         progress = {"percent": percent, "doing": doing}
-        return Response({**ReportSerializer(report).data, **content, "progress": progress, "queries": queries}, code)
+        return Response({**ReportSerializer(report).data, **content, "progress": progress}, code)

@@ -41,11 +41,10 @@ class ReportForm(forms.Form):
         names = residents.exclude(unit=None).order_by("unit__name").values_list("unit__name", flat=True).distinct()
         self.units = list(names)
         self.fields["unit"].choices = [("", "Choose a unit"), *zip(self.units, self.units, strict=True)]  # type: ignore[attr-defined]
-
-    def clean(self) -> dict[str, Any] | None:
-        if not self.errors and not self.cleaned_data["text"] and not self.cleaned_data["kind"]:
-            self.add_error("text", "Say what you need.")
-        return self.cleaned_data
+        # The page is three forms in one, and each needs its own field.
+        kind = self.data.get("kind", "")
+        self.fields["text"].required = not kind
+        self.fields["resident"].required = not self.is_bound or kind in (Kind.REVIEW, Kind.FAMILY, Kind.INCIDENT)
 
     def request(self) -> Request:
         given = self.cleaned_data
@@ -63,9 +62,6 @@ class AnswersForm(ReportForm):
             field = self.fields[question.about]
             field.label, field.help_text, field.required = question.text, "", place == 0
         self.label_suffix = ""
-
-    def clean(self) -> dict[str, Any] | None:
-        return self.cleaned_data
 
 
 class EditForm(forms.Form):

@@ -105,7 +105,7 @@ class HomeRecords:
         return people_among(Resident.objects.exclude(pk__in=[person.id for person in self.charter.people]))
 
     def texts_of(self, sources: Sequence[str]) -> dict[str, str]:
-        keys = defaultdict(list)
+        keys: dict[str, list[int]] = defaultdict(list)
         for kind, _, key in (source.partition(":") for source in sources):
             keys[kind] += [int(key)] if key.isdecimal() else []
         turns = Turn.objects.filter(resident__in=self.residents, speaker=Turn.Speaker.RESIDENT)

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from caregivers.assistant.core.reports import composition
 from caregivers.assistant.core.reports.artifacts import Claim, Figure, Work
+from caregivers.assistant.core.reports.writers.shift import OPEN_ALERTS
 from caregivers.assistant.models.reports import Report
 from caregivers.assistant.queries.report_records import HomeRecords
 from caregivers.charts import Chart, Series, Tone, columns
@@ -58,6 +59,7 @@ def laid_out(report: Report, work: Work, reader: User) -> dict[str, Any]:
         "sections": [
             {
                 "heading": section.heading,
+                "calls_for_action": section.heading == OPEN_ALERTS and not _says_none(section.claims[0]),
                 "paragraphs": [list(map(sentence, claims)) for claims in composition.paragraphs(section.claims)],
                 "chart": _chart(section.figure) if section.figure else None,
             }
@@ -78,6 +80,10 @@ def _address(report: Report, source: str, standing: bool) -> str:
     if kind == "query":
         return reverse("report_query", args=[report.pk, key])
     return reverse(_PAGES[kind], args=[key]) if standing else ""
+
+
+def _says_none(claim: Claim) -> bool:
+    return any(cited.source.startswith("query:") for cited in claim.evidence)
 
 
 def _chart(figure: Figure) -> Chart:

@@ -85,6 +85,8 @@ class Charter:
     topics: tuple[str, ...] = ()
     # What was asked about, where no topic covers it.
     subject: str = ""
+    # The words of it that a record must hold.
+    terms: tuple[str, ...] = ()
     wants_guidance: bool = False
     constraints: tuple[str, ...] = ()
     success: tuple[str, ...] = ()

@@ -66,6 +66,7 @@ def frame(request: Request, directory: Directory, now: datetime, zone: str) -> C
     subject = heard.subject if kind is Kind.FREE or (kind is Kind.REVIEW and heard.unrecorded) else ""
     matter = joined([TOPICS[topic].label for topic in heard.topics]) or subject
     name = capital(matter) if kind is Kind.FREE and matter else about["name"]
+    name = "Review" if kind is Kind.REVIEW and not (request.kind or heard.kind) else name
     name = name if people or not heard.guidance else "From the library"
     return Charter(
         request=request,
@@ -81,6 +82,7 @@ def frame(request: Request, directory: Directory, now: datetime, zone: str) -> C
         period=period.name,
         topics=heard.topics if kind in (Kind.FREE, Kind.INCIDENT) else (),
         subject=subject,
+        terms=heard.terms,
         wants_guidance=heard.guidance and kind in (Kind.FREE, Kind.REVIEW),
         constraints=(*about["constraints"], *_CONSTRAINTS),
         success=_SUCCESS,

@@ -45,6 +45,7 @@ def progress(work: Work) -> tuple[int, str]:
 
 def as_json(work: Work) -> dict[str, Any]:
     done = work.stage is Stage.DONE
+    cited = [work.sources[source] for source in source_numbers(work)] if done else []
     return {
         "outcome": work.outcome.value if work.outcome and done else None,
         "questions": [question.text for question in work.charter.questions],
@@ -62,6 +63,7 @@ def as_json(work: Work) -> dict[str, Any]:
         "start": work.charter.start.isoformat(),
         "end": work.charter.end.isoformat(),
         "assumptions": list(work.charter.assumptions),
+        "queries": {one.id: {"title": one.label, "method": one.method, "text": one.text} for one in cited if one.text},
     }
 
 

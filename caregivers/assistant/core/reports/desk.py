@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from caregivers.assistant.core.reports.artifacts import Charter, Claim, Evidence, Figure, Retrieval, Source, Step
+from caregivers.assistant.core.reports.artifacts import Charter, Claim, Evidence, Figure, Source, Step
 from caregivers.assistant.core.reports.records import Call, Count, Grouping, Guidance, Note, Records, Said, Talk
 from caregivers.assistant.core.reports.wording import Clock, capital, excerpt, quoted, stopped
 
@@ -31,7 +31,7 @@ class Desk:
         self.claims: list[Claim] = []
         self.gaps: list[str] = []
         self.sources: dict[str, Source] = {}
-        self.retrievals: list[Retrieval] = []
+        self.read: Counter[str] = Counter()
         self.scratchpad: list[str] = []
         self.figure: Figure | None = None
         self.supported = False
@@ -51,7 +51,7 @@ class Desk:
         return person.full_name + (f", room {person.room}" if person.room else "")
 
     def retrieved(self, what: str, found: T) -> T:
-        self.retrievals.append(Retrieval(self.step.intent, what, len(found)))
+        self.read[what] += len(found)
         self.scratchpad += [f"{what}: {getattr(row, 'source', row)}" for row in found]
         return found
 

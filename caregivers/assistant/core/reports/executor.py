@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from caregivers.assistant.core.reports import digest
-from caregivers.assistant.core.reports.artifacts import Draft, Work
+from caregivers.assistant.core.reports.artifacts import Draft, Retrieval, Work
 from caregivers.assistant.core.reports.desk import Desk
 from caregivers.assistant.core.reports.records import Records
 from caregivers.assistant.core.reports.writers import WRITERS
@@ -18,7 +18,7 @@ def execute(work: Work, records: Records) -> Work:
     draft = Draft(
         step=step,
         claims=tuple(desk.claims),
-        retrievals=tuple(desk.retrievals[:20]),
+        retrievals=tuple(Retrieval(step.intent, what, rows) for what, rows in desk.read.items()),
         gaps=tuple(desk.gaps),
         figure=desk.figure,
         supported=desk.supported,

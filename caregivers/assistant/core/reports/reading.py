@@ -27,6 +27,7 @@ class Reading:
     period: Period | None
     topics: tuple[str, ...]
     subject: str
+    terms: tuple[str, ...]
     # The subject is something of which Clara keeps no record.
     unrecorded: bool
     # It seems to be about one person, whether or not they were found.
@@ -51,6 +52,7 @@ def read(request: str, people: Sequence[Person], units: Sequence[str], now: date
     left = [word for word in left if len(word) > 1 and not word.isdigit()]
     if unrecorded and unrecorded[0].startswith("bank") and len(left) > 1:
         unrecorded = re.search(r"bank\w* \w+", text) or unrecorded
+    terms = tuple(unrecorded[0].split() if unrecorded else left[:_MOST_SUBJECT_WORDS])
     placed = {match[1] or match[2] for match in _NAME_PLACE.finditer(whole)} - {"home", "unit", "week", "month"}
     placed |= {fold(word) for word in re.findall(r"(?<=\s)[A-Z][a-z]+", request)}
     return Reading(
@@ -59,13 +61,20 @@ def read(request: str, people: Sequence[Person], units: Sequence[str], now: date
         units=found_units,
         period=period,
         topics=topics,
-        subject=unrecorded[0] if unrecorded else " ".join(left[:_MOST_SUBJECT_WORDS]),
+        subject=_phrase(terms, whole),
+        terms=terms,
         unrecorded=bool(unrecorded),
         personal=holds(whole, _REQUEST["pronouns"]) or bool(placed.intersection(left)),
         everyone=holds(whole, _REQUEST["everyone"]),
         overview=holds(whole, _REQUEST["overview"]),
         guidance=holds(whole, _REQUEST["guidance"]),
     )
+
+
+def _phrase(terms: tuple[str, ...], text: str) -> str:
+    """As the request put it, with the small words between."""
+    found = re.search(r"[\w' -]{1,20}?".join(map(re.escape, terms)), text)
+    return found[0] if found else " ".join(terms)
 
 
 def _kind(text: str) -> Kind | None:

@@ -52,8 +52,8 @@ def test_every_count_equals_an_independent_one(garden, home):
         f"All {len(upset)} came between 16:00 and 17:00",
         f"on {len({(at - timedelta(hours=12)).date() for at in night})} nights in the last 30 days, "
         f"sending {len(night)} messages",
-        f"spoke of feeling worried {said['I feel so worried']} times",
-        f"spoke of not sleeping {len(night)} times",
+        f"In {said['I feel so worried']} messages Margaret spoke of feeling worried",
+        f"In {len(night)} messages Margaret spoke of not sleeping",
         f"brought up roses {said['I grew roses']} times",
     ):
         [claim] = [claim for claim in work.claims if expected in claim.text]
@@ -71,8 +71,8 @@ def test_a_handover_opens_with_open_alerts_however_old_and_states_its_gaps(garde
     assert work.gaps == (
         "Arthur did not talk to Clara in the last 12 hours. Silence does not show that all was well.",
         "No care note was written in Clara for anyone in the last 12 hours.",
-        "Clara cannot hear Margaret: tablet offline.",
-        "Clara cannot hear Arthur: no tablet is paired.",
+        "Clara cannot hear Margaret at present: tablet offline.",
+        "Clara cannot hear Arthur at present: no tablet is paired.",
     )
 
 

@@ -44,8 +44,8 @@ def _trouble(desk: Desk, one: Reach) -> str:
     if one.away:
         return f"Away from the home ({one.away.lower()}): {{}}"
     if not one.paired:
-        return "Clara cannot hear {}: no tablet is paired"
+        return "Clara cannot hear {} at present: no tablet is paired"
     if not one.online:
         since = f" since {desk.clock.when(one.seen_at)}" if one.seen_at and desk.about_one else ""
-        return f"Clara cannot hear {{}}: tablet offline{since}"
+        return f"Clara cannot hear {{}} at present: tablet offline{since}"
     return "" if one.chat_on else "Chat is off for {}; the Help button still works"

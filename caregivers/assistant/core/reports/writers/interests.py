@@ -27,7 +27,8 @@ def concerns(desk: Desk) -> None:
         for said in desk.said(Talk(subject=key), 1):
             words, cited = desk.quote(said)
             whose = "" if desk.about_one else f" from {desk.name(said.resident)}"
-            text = f"{desk.charter.who} {names[key]} {times(counts[key])}, most recently on {desk.clock.day(said.at)}"
+            text = f"In {counts[key]:,} messages {desk.charter.who} {names[key]}, "
+            text += f"most recently on {desk.clock.day(said.at)}"
             desk.say(CONCERNS, f"{text}: {words}{whose}", [rows[names[key]], cited])
 
 

@@ -65,7 +65,7 @@ def mood(desk: Desk) -> None:
             ("Sounded distressed", "plum", tuple(count.distressed for count in counts)),
             ("Other messages", "neutral", tuple(count.messages - count.distressed for count in counts)),
         )
-        finding = f"{peak.distressed:,} of {whole.distressed:,} that sounded distressed came {span}."
+        finding = f"Distress was heard most {span}, in {counted(peak.distressed, 'message')}."
         labels = tuple(f"{hour:02}:00" for hour in range(24))
         desk.figure = Figure(MOOD, "Messages by hour of the day", finding, "Hour", labels, series)
 

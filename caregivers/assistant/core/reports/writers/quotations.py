@@ -89,7 +89,7 @@ def guidance(desk: Desk) -> None:
 
 
 def _terms(charter: Charter) -> list[str]:
-    return [f"{word.removesuffix('s')}*" if len(word) > 4 else word for word in charter.subject.split()]
+    return [f"{word.removesuffix('s')}*" if len(word) > 4 else word for word in charter.terms]
 
 
 def _is_about(text: str, topic: str, charter: Charter) -> bool:

@@ -97,7 +97,9 @@ def _unsettled_one(desk: Desk, who: int, talk: Count, night: Count | None, count
         if talk.distressed > 1 or said.source not in desk.cited:
             words, cited = desk.quote(said)
             text = f"Of {name}'s {talk.messages:,} messages, {figure(talk.distressed)} sounded distressed"
-            text = text if talk.messages > 1 else f"{name}'s one message sounded distressed"
+            if talk.distressed == talk.messages:
+                text = f"{name} sent {counted(talk.messages, 'message')}, which {'all ' * (talk.messages > 2)}"
+                text += "sounded distressed"
             text += f"{', most recently' if talk.distressed > 1 else ':'} {words} at {desk.clock.when(said.at)}"
             desk.say(heading, text, [count, cited], spare=3, paragraph="talk")
 
