@@ -1,7 +1,8 @@
 """Only a paired device may be heard or spoken to."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import wraps
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -20,8 +21,8 @@ def refusal(message: str, status: int) -> JsonResponse:
 
 
 def for_a_device(
-    view: Callable[[HttpRequest, Resident], Awaitable[HttpResponse]],
-) -> Callable[[HttpRequest], Awaitable[HttpResponse]]:
+    view: Callable[[HttpRequest, Resident], Coroutine[Any, Any, HttpResponse]],
+) -> Callable[[HttpRequest], Coroutine[Any, Any, HttpResponse]]:
     """A cookie needs the CSRF header too. A bearer token does not: no other site can make a browser send one."""
 
     @login_not_required

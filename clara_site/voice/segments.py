@@ -33,7 +33,8 @@ async def hear_segment(
     hearing = await in_thought(lambda: pipeline.listen(text, situation, configured.embedder()))
     if hearing.risk.tier.rank < Tier.CHECK.rank:
         return text, False
-    if member := circle and await in_database(_seat, resident, circle):
+    member = await in_database(_seat, resident, circle) if circle else None
+    if member:
         await hear_member(member=member, text=text, message_id=message_id)
     else:
         await talking.hear(resident_id=resident.pk, text=text, message_id=message_id)
