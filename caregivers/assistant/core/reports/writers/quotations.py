@@ -82,7 +82,7 @@ def guidance(desk: Desk) -> None:
         desk.gaps.append("Nothing in the library answers the request.")
     named = set()
     for passage in found:
-        opening = "" if passage.title in named else f"{passage.title} says: "
+        opening = "" if passage.title in named else f"From {passage.title}: "
         cited = desk.cite(passage, passage.quote, "The library's answer to the request")
         desk.say(GUIDANCE, f"{opening}“{passage.quote}”", [cited], paragraph=passage.source)
         named.add(passage.title)
