@@ -2,10 +2,13 @@
 
 import shelve
 
+import numpy as np
+
 from benchmarks.model import FOLDER
 from caregivers.assistant.core.retrieval import Reranker
 from caregivers.assistant.providers import reranker
 from companion.core.ports import Embedder, Vector
+from companion.providers.embeddings import MiniLM
 
 RERANKER_FOLDER = FOLDER.with_name("ms-marco-MiniLM-L6-v2")
 
@@ -14,6 +17,17 @@ def load_reranker() -> reranker.CrossEncoder:
     if not reranker.is_installed(RERANKER_FOLDER):
         reranker.install(RERANKER_FOLDER)
     return reranker.CrossEncoder(RERANKER_FOLDER)
+
+
+class Forgetting(MiniLM):
+    """Works out every vector afresh, so that copies of a passage cost as much as different passages."""
+
+    def __init__(self) -> None:
+        super().__init__(FOLDER)
+
+    def embed(self, text: str) -> Vector:
+        mean = self.run(text).mean(axis=0)
+        return mean / np.linalg.norm(mean)
 
 
 class Remembering:

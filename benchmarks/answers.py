@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from rapidfuzz import fuzz
 
-from benchmarks.answer_models import Remembering, load_reranker
+from benchmarks.answer_models import Forgetting, Remembering, load_reranker
 from benchmarks.model import load_embedder
 from caregivers.assistant.core.answering import find_answer
 from caregivers.assistant.core.answers import LONGEST_ANSWER
@@ -114,6 +114,8 @@ def check_verifier(pairs: Sequence[Case]) -> None:
 def check_growth(index: Index, questions: Sequence[str]) -> None:
     """Copies are marked so that none is passed over as a repeat. No model's result is remembered."""
     print("\nCPU time (target: an answer at 10x takes at most 3 times as long)")
+    # The first answer also loads the word lists.
+    find_answer(questions[0], index)
     each = []
     for copies in (1, 10):
         passages = [
@@ -121,7 +123,7 @@ def check_growth(index: Index, questions: Sequence[str]) -> None:
             for copy in range(copies)
             for passage in index.passages
         ]
-        embedder, reranker = load_embedder(), load_reranker()
+        embedder, reranker = Forgetting(), load_reranker()
         started = time.process_time()
         grown = Index(passages, [index.vector(place) for place in range(len(index.passages))] * copies)
         built = time.process_time()
