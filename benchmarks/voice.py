@@ -93,7 +93,7 @@ def main() -> None:
     if "noise" in parts:
         noise(whisper)
     if "timing" in parts:
-        time_to_first_sound(whisper, options.model, *voices)
+        time_to_first_sound(options.model, *voices)
 
 
 if __name__ == "__main__":

@@ -19,10 +19,11 @@ from websockets.sync.client import ClientConnection, connect
 
 from benchmarks import speech_models
 from benchmarks.model import FOLDER
-from companion.providers.speech_audio import RATE, as_wav, decode
+from companion.providers.speech_audio import RATE, Samples, as_wav, decode
 from companion.providers.speech_piper import Piper
 from companion.providers.speech_text import spoken_sentences
 from companion.providers.speech_whisper import BEAMS, Whisper
+from companion.voice.threads import yielding_thread
 
 SLOWEST = 1.3
 # A new resident's.
@@ -65,10 +66,11 @@ class Tablet:
             return bytes(reply.read())
 
 
-def time_to_first_sound(whisper: Whisper, model: str, clara: Piper, resident: Piper) -> None:
-    """Each message goes both ways in turn, so that a busy machine slows both alike."""
+def time_to_first_sound(model: str, clara: Piper, resident: Piper) -> None:
+    """Each message goes both ways in turn, at the same low priority, so that a busy machine slows both alike."""
     timings, said = [], set()
-    with _tablet(model) as tablet:
+    with _tablet(model) as tablet, yielding_thread("bare") as thread:
+        whisper = thread.submit(Whisper, speech_models.whisper(model)).result()
         for message in MESSAGES:
             sound = resident.say(message)
             recording = as_wav(sound.pcm, sound.rate)
@@ -77,8 +79,7 @@ def time_to_first_sound(whisper: Whisper, model: str, clara: Piper, resident: Pi
             started = time.perf_counter()
             first = tablet.first_sentence_after(recording)
             served = time.perf_counter()
-            list(whisper.model.transcribe(samples, "en", beam_size=BEAMS, temperature=0, without_timestamps=True)[0])
-            clara.say(first, SPEED)
+            thread.submit(_bare, whisper, samples, clara, first).result()
             # A sentence that the server has cached would flatter it.
             if first not in said:
                 timings.append((served - started, time.perf_counter() - served))
@@ -88,6 +89,11 @@ def time_to_first_sound(whisper: Whisper, model: str, clara: Piper, resident: Pi
         f"First sound: median {median(whole):.2f} s against {median(bare):.2f} s bare, over {len(whole)} messages; "
         f"{sum(whole) / sum(bare):.2f}x in all (target <= {SLOWEST}x)"
     )
+
+
+def _bare(whisper: Whisper, samples: Samples, clara: Piper, sentence: str) -> None:
+    list(whisper.model.transcribe(samples, "en", beam_size=BEAMS, temperature=0, without_timestamps=True)[0])
+    clara.say(sentence, SPEED)
 
 
 @contextmanager
