@@ -1,22 +1,12 @@
-"""The assistant's local models for benchmarks and tests, and a cache that makes a second run quick."""
+"""The embedder with a lasting cache, for a quick second run, and with none, for timing."""
 
 import shelve
 
 import numpy as np
 
 from benchmarks.model import FOLDER
-from caregivers.assistant.core.retrieval import Reranker
-from caregivers.assistant.providers import reranker
 from companion.core.ports import Embedder, Vector
 from companion.providers.embeddings import MiniLM
-
-RERANKER_FOLDER = FOLDER.with_name("ms-marco-MiniLM-L6-v2")
-
-
-def load_reranker() -> reranker.CrossEncoder:
-    if not reranker.is_installed(RERANKER_FOLDER):
-        reranker.install(RERANKER_FOLDER)
-    return reranker.CrossEncoder(RERANKER_FOLDER)
 
 
 class Forgetting(MiniLM):
@@ -31,10 +21,10 @@ class Forgetting(MiniLM):
 
 
 class Remembering:
-    """Both models, with their results kept on a shelf."""
+    """The embedder, with its results kept on a shelf."""
 
-    def __init__(self, embedder: Embedder, ranker: Reranker, shelf: shelve.Shelf) -> None:
-        self._embedder, self._ranker, self._shelf = embedder, ranker, shelf
+    def __init__(self, embedder: Embedder, shelf: shelve.Shelf) -> None:
+        self._embedder, self._shelf = embedder, shelf
 
     def embed(self, text: str) -> Vector:
         if text not in self._shelf:
@@ -43,9 +33,3 @@ class Remembering:
 
     def token_states(self, text: str) -> Vector:
         return self._embedder.token_states(text)
-
-    def score(self, question: str, text: str) -> float:
-        key = f"{question}\0{text}"
-        if key not in self._shelf:
-            self._shelf[key] = self._ranker.score(question, text)
-        return self._shelf[key]

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 from rapidfuzz import fuzz
 
-from benchmarks.answer_models import Forgetting, Remembering, load_reranker
+from benchmarks.answer_models import Forgetting, Remembering
 from benchmarks.model import load_embedder
 from caregivers.assistant.core.answering import find_answer
 from caregivers.assistant.core.answers import LONGEST_ANSWER
 from caregivers.assistant.core.passages import read_markdown, split_passages
-from caregivers.assistant.core.retrieval import Index, Reranker
+from caregivers.assistant.core.retrieval import Index
 from caregivers.assistant.core.verifier import verify
 from companion.core.ports import Embedder
 
@@ -44,9 +44,9 @@ def read_cases(path: Path) -> list[Case]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
-def assistant(index: Index, embedder: Embedder | None, reranker: Reranker | None) -> System:
+def assistant(index: Index, embedder: Embedder | None) -> System:
     def ask(question: str) -> Outcome:
-        answer = find_answer(question, index, embedder, reranker)
+        answer = find_answer(question, index, embedder)
         citations = tuple((cited.passage.document, cited.quote) for cited in answer.citations)
         return Outcome(answer.text, citations, answer.classification.intent == "personal_health")
 
@@ -123,12 +123,12 @@ def check_growth(index: Index, questions: Sequence[str]) -> None:
             for copy in range(copies)
             for passage in index.passages
         ]
-        embedder, reranker = Forgetting(), load_reranker()
+        embedder = Forgetting()
         started = time.process_time()
         grown = Index(passages, [index.vector(place) for place in range(len(index.passages))] * copies)
         built = time.process_time()
         for question in questions:
-            find_answer(question, grown, embedder, reranker)
+            find_answer(question, grown, embedder)
         each.append((time.process_time() - built) / len(questions))
         print(f"{len(passages)} passages: index {built - started:.2f} s, an answer {each[-1] * 1000:.0f} ms")
     print(f"ratio {each[1] / each[0]:.2f}")
@@ -150,12 +150,11 @@ def main() -> None:
     own = read_cases(QUESTIONS)
     chosen = [case for case in own if case["split"] == options.split]
     with shelve.open(options.cache) if options.cache else shelve.Shelf({}) as shelf:
-        models = Remembering(load_embedder(), load_reranker(), shelf)
+        models = Remembering(load_embedder(), shelf)
         index = Index(passages, [models.embed(passage.embedded) for passage in passages])
         systems = {
-            "both models": assistant(index, models, models),
-            "embedder only": assistant(index, models, None),
-            "no local model": assistant(index, None, None),
+            "embedder": assistant(index, models),
+            "no local model": assistant(index, None),
             "plain BM25": plain_bm25(index, [case for case in own if case["split"] == "dev"]),
         }
         compare(f"Our {options.split} questions", chosen, systems, sources)

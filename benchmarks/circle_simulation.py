@@ -2,10 +2,12 @@
 
 import random
 import tomllib
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from companion.core.hearing import Hearing, listen
 from companion.core.ports import Embedder
@@ -87,7 +89,9 @@ def _speak(circle: Circle, seat: Seat, invited: bool, chance: random.Random, emb
     fresh = [text for text in pool if text not in said] or pool
     text = chance.choice(taps if invited and taps and chance.random() < seat.taps else fresh)
     now = circle.now + timedelta(seconds=_SECONDS_TO_BEGIN + _SECONDS_A_WORD * len(text.split()))
-    line = Line(Role.RESIDENT, seat.name, text, now, assess(text, _hearing(text, embedder), circle, seat.name))
+    line = Line(
+        Role.RESIDENT, seat.name, text, now, assess(text, _hearing(text, cast(Hashable, embedder)), circle, seat.name)
+    )
     return replace(circle, now=now, lines=(*circle.lines, line))
 
 

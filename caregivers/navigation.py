@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from caregivers.models import User
 from companion import configured
@@ -38,11 +38,7 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     frame: dict[str, Any] = {"home": Home.load()}
     user = getattr(request, "user", None)
     if isinstance(user, User):
-        links = [
-            (label, reverse(name))
-            for label, name, allowed in SECTIONS
-            if (allowed(user) and name in get_resolver().reverse_dict) or (allowed(user) and ":" in name)
-        ]
+        links = [(label, reverse(name)) for label, name, allowed in SECTIONS if allowed(user)]
         here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
         frame["navigation"] = [Section(label, url, url == here) for label, url in links]
         frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED

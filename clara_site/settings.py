@@ -27,7 +27,7 @@ CLARA_LLM_IN_BUILDING = env.bool("CLARA_LLM_IN_BUILDING", False)
 CLARA_LLM_DEADLINE = environment.seconds("CLARA_LLM_DEADLINE", 8)
 CLARA_VOICE = env.bool("CLARA_VOICE", True)
 CLARA_VOICE_DIR = CLARA_DATA_DIR / "models" / "speech"
-CLARA_VOICE_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
+CLARA_VOICE_THREADS = env.int("CLARA_VOICE_THREADS", max(1, min(4, (os.cpu_count() or 1) // 2)))
 CLARA_WHISPER_MODEL = env.str("CLARA_WHISPER_MODEL", "").strip()
 CLARA_PIPER_FEMALE = env.str("CLARA_PIPER_FEMALE", "").strip()
 CLARA_PIPER_MALE = env.str("CLARA_PIPER_MALE", "").strip()
@@ -57,7 +57,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
-    "django_htmx",
     "django_otp",
     "django_otp.plugins.otp_totp",
     "rest_framework",
@@ -195,7 +194,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"discreet": {"()": "clara_site.logs.DiscreetFormatter"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    # The level is set here too, because bm25s lowers its own logger's.
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet", "level": "WARNING"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -1,4 +1,4 @@
-from companion.models import knowledge  # noqa: F401
+from companion.models import knowledge  # noqa: F401 - registers their tables
 from companion.models.alerts import Alert, AlertEvent, Check
 from companion.models.bank import BankEntry
 from companion.models.conversations import Conversation, Turn

@@ -45,7 +45,7 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
         at_risk = bool(read.assessment and read.assessment.at_risk)
         if not at_risk or (read.speaker == me and not line.turn.restricted):
             shown.append(_shown(line, read, state, me) | {"seat": seats.get(read.speaker)})
-        if reply := replies.get(line.turn_id):
+        if reply := replies.get(line.turn.pk):
             shown.append({"key": f"private:{reply.pk}", "speaker": "private", "name": "Clara", "text": reply.text})
     last = next((line for line in reversed(state.lines) if line.move or line.role is Role.RESIDENT), None)
     asked = last.move if last and circle.state == Circle.State.RUNNING else None

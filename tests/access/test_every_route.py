@@ -1,6 +1,7 @@
 """Every route, as every role and as nobody."""
 
 import contextlib
+import json
 
 import pytest
 from django.contrib.admindocs.views import simplify_regex
@@ -13,6 +14,7 @@ from tests.access.records import OURS, SECRET, THEIRS
 from tests.access.routes import addresses, fill
 from tests.access.visits import everything_under, management, naming, shown, undone
 from tests.access.world import HIDDEN_FROM, World
+from tests.live import PATIENCE
 
 
 @pytest.fixture
@@ -130,8 +132,10 @@ def first_words(site, path, way_in):
         return ""
     with contextlib.suppress(ConnectionClosed, TimeoutError):
         line.send(type="sync")
-        while not line.frames or '"error"' in line.frames[-1][:20]:
-            line.frames.append(line.socket.recv(5))
+        # A tablet's status and circle may come before the conversation does.
+        preamble = ("error", "status", "circle") if path == "/ws/chat/" else ("error",)
+        while not line.frames or json.loads(line.frames[-1])["type"] in preamble:
+            line.frames.append(line.socket.recv(PATIENCE))
         while True:
             line.frames.append(line.socket.recv(0.05))
     line.socket.close()

@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from caregivers.assistant.actions.questions import note_answered, note_unanswered
 from caregivers.assistant.actions.recalling import recall
-from caregivers.assistant.configured import reranker
 from caregivers.assistant.core.answering import LONGEST_QUESTION, find_answer
 from caregivers.assistant.core.answers import Answer, Citation
 from caregivers.assistant.core.retrieval import Index
@@ -114,7 +113,7 @@ def _from_library(question: str, *, about: frozenset[int] = frozenset(), listed:
 
 def _search(question: str, index: Index) -> Answer:
     instruction = Home.load().emergency_instruction
-    return find_answer(question, index, configured.embedder(), reranker(), emergency_instruction=instruction)
+    return find_answer(question, index, configured.embedder(), emergency_instruction=instruction)
 
 
 def _reworded(question: str, found: list[names.Mention], name: str) -> str:

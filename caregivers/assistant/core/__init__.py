@@ -9,11 +9,11 @@ Adding a document:
 Answering:
 
     index = retrieval.Index(all_passages, [passages.from_blob(blob) for blob in blobs])
-    answer = answering.find_answer(question, index, embedder, reranker, emergency_instruction="...")   # CPU
+    answer = answering.find_answer(question, index, embedder, emergency_instruction="...")   # CPU
     answer = await writing.write_answer(answer, model)    # optional; keeps the extractive answer on any fault
     answer.as_json()
 
-The embedder, the reranker and any vector may be None. `find_answer` raises `answering.BadQuestion` for an empty or
+The embedder and any vector may be None. `find_answer` raises `answering.BadQuestion` for an empty or
 overlong question. `answers.Answer` holds the claims and their citations; `refusal.refuse` makes one with none.
 
 On their own: `classifier.classify(question, embedder)`, `emergency.emergency_in_progress(question)`,

@@ -10,7 +10,7 @@ from caregivers.assistant.core.evidence import gather
 from caregivers.assistant.core.extract import extract
 from caregivers.assistant.core.questions import read_question
 from caregivers.assistant.core.refusal import WORDING, refuse
-from caregivers.assistant.core.retrieval import Index, Reranker
+from caregivers.assistant.core.retrieval import Index
 from companion.core.ports import Embedder
 
 LONGEST_QUESTION = 1000
@@ -26,7 +26,6 @@ def find_answer(
     question: str,
     index: Index,
     embedder: Embedder | None = None,
-    reranker: Reranker | None = None,
     *,
     emergency_instruction: str = "",
 ) -> Answer:
@@ -36,10 +35,10 @@ def find_answer(
         raise BadQuestion(f"A question can have at most {LONGEST_QUESTION:,} characters.")
     emergency = (emergency_instruction or WORDING["emergency"]) if emergency_in_progress(question) else ""
     room = max(LONGEST_ANSWER - len(emergency.split()), LONGEST_ANSWER // 2)
-    return replace(_answer(question, index, embedder, reranker, room), emergency=emergency)
+    return replace(_answer(question, index, embedder, room), emergency=emergency)
 
 
-def _answer(question: str, index: Index, embedder: Embedder | None, reranker: Reranker | None, room: int) -> Answer:
+def _answer(question: str, index: Index, embedder: Embedder | None, room: int) -> Answer:
     kind = classify(question, embedder)
     if kind.intent == "personal_health":
         return refuse(question, kind, "diagnosis_or_dose" if kind.about_another else "own_health")
@@ -48,7 +47,7 @@ def _answer(question: str, index: Index, embedder: Embedder | None, reranker: Re
     if not index.passages:
         return refuse(question, kind, "empty_library")
     asked = read_question(question, index.respell)
-    found = gather(asked, index, embedder, reranker) if asked.subjects else []
+    found = gather(asked, index, embedder) if asked.subjects else []
     if not found:
         return refuse(question, kind, "low_relevance")
     best = found[0]

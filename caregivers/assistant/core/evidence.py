@@ -7,7 +7,7 @@ from caregivers.assistant.core.language import read_toml
 from caregivers.assistant.core.passages import Passage
 from caregivers.assistant.core.questions import Question
 from caregivers.assistant.core.quotable import is_instruction, quotable
-from caregivers.assistant.core.retrieval import Index, Reranker
+from caregivers.assistant.core.retrieval import Index
 from caregivers.assistant.core.signals import read_passage
 from companion.core.ports import Embedder
 
@@ -32,10 +32,10 @@ class Evidence:
         return 1 / (1 + math.exp((_MIDDLING - self.strength) / _SPREAD))
 
 
-def gather(question: Question, index: Index, embedder: Embedder | None, reranker: Reranker | None) -> list[Evidence]:
+def gather(question: Question, index: Index, embedder: Embedder | None) -> list[Evidence]:
     """Strongest first."""
     meaning = embedder.embed(question.text) if embedder else None
-    weights = WEIGHTS["keywords" if not embedder else "reranked" if reranker else "embedded"]
+    weights = WEIGHTS["embedded" if embedder else "keywords"]
     found = []
     for place in index.search(question, meaning, CANDIDATES):
         passage = index.passages[place]
@@ -48,10 +48,7 @@ def gather(question: Question, index: Index, embedder: Embedder | None, reranker
             stored = index.vector(place)
             signals["meaning"] = float((embedder.embed(passage.embedded) if stored is None else stored) @ meaning)
             signals["title_meaning"] = float(embedder.embed(f"{passage.title}. {passage.heading}") @ meaning)
-            if reranker:
-                signals["reranker"] = reranker.score(question.text, passage.embedded) / 10
-            else:
-                signals["sentence_meaning"] = float(embedder.embed(reading.nearest) @ meaning)
+            signals["sentence_meaning"] = float(embedder.embed(reading.nearest) @ meaning)
         strength = weights["bias"] + sum(weights[name] * value for name, value in signals.items())
         found.append(Evidence(place, passage, signals, strength, reading.missing))
     return sorted(found, key=lambda evidence: -evidence.strength)

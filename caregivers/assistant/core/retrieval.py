@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Protocol
 
 import bm25s
 import numpy as np
@@ -20,11 +19,6 @@ _LIGHT_SHARE, _SYNONYM_SHARE = 0.4, 0.8
 _SHORTEST_SLIP = 6
 # A small library cannot show which words are rare, so it is counted as if it were at least this big.
 _FEWEST_PASSAGES = 500
-
-
-class Reranker(Protocol):
-    def score(self, question: str, text: str) -> float:
-        """How well the text answers the question, as a logit."""
 
 
 class Index:

@@ -9,7 +9,6 @@ from django.db.models import Exists, Max, OuterRef, Subquery
 from django.utils import timezone
 
 from caregivers import access
-from caregivers.assistant.configured import reranker
 from caregivers.assistant.core.answering import find_answer
 from caregivers.assistant.core.reports import records
 from caregivers.assistant.core.reports.artifacts import Charter, Kind, Person
@@ -93,7 +92,7 @@ class HomeRecords:
     def guidance(self, question: str) -> Sequence[records.Guidance]:
         if not question.strip():
             return []
-        answer = find_answer(question, current_index(), configured.embedder(), reranker())
+        answer = find_answer(question, current_index(), configured.embedder())
         return [
             records.Guidance(
                 f"document:{one.key}", one.passage.title or one.passage.document, one.quote, one.passage.text

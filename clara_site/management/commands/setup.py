@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,6 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
 from caregivers.actions.first_run import make_setup_code
-from caregivers.assistant.providers import reranker
 from caregivers.models import User
 from clara_site.demo import seeding
 from companion import configured
@@ -29,11 +29,12 @@ class Command(BaseCommand):
 
     def prepare(self, options: dict[str, Any]) -> None:
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
+        if unused := [name for name in ("DATABASE_URL", "REDIS_URL") if os.environ.get(name)]:
+            self.say(f"Ignoring {' and '.join(unused)}: Clara runs as one process, on SQLite in that folder.")
         call_command("migrate", interactive=False, verbosity=0)
         load_starter_text()
         load_starter_themes()
         self.fetch_model(options["model_dir"])
-        self.fetch_reranker(options["model_dir"])
         installing.install_models(self.say)
         self.say(installing.summary())
         if options["demo"] and not Home.load().is_demo:
@@ -55,18 +56,6 @@ class Command(BaseCommand):
             if source:
                 raise CommandError(f"--model-dir: {error}") from error
             self.say(f"{error}.\n{configured.WEAKENED}\nRun `clara setup` again online, or give it --model-dir.")
-
-    def fetch_reranker(self, source: Path | None) -> None:
-        """--model-dir means a closed network, so it then comes from a folder inside that one, or not at all."""
-        folder = settings.CLARA_EMBEDDING_DIR.with_name("ms-marco-MiniLM-L6-v2")
-        copy = source / folder.name if source else None
-        if reranker.is_installed(folder) or (copy and not copy.is_dir()):
-            return
-        self.say(f"{'Copying' if copy else 'Fetching'} the model that ranks answers (91 MB)…")
-        try:
-            reranker.install(folder, copy)
-        except embedding_files.ModelUnavailable as error:
-            self.say(f"{error}. Ask still works, and finds slightly fewer answers.")
 
     def introduce(self, address: str = "") -> None:
         if Home.load().is_demo:

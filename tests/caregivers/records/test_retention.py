@@ -38,7 +38,7 @@ def test_a_purge_removes_what_it_said_it_would(history, monkeypatch):
     monkeypatch.setattr(retention, "BATCH", 1)
     assert "keeps everything" in purge()
     Home.objects.update(retention_days=30)
-    counts = "Resolved alerts: 1, messages: 2, conversations: 2."
+    counts = "Resolved alerts: 1, messages: 2, conversations: 2, reports: 0."
     assert counts in purge("--dry-run")
     assert Turn.objects.count() == 6
     assert counts in purge()

@@ -104,11 +104,11 @@ export class Listening {
     for (let attempt = 1; attempt <= TRIES; attempt += 1) {
       try {
         const response = await post(`/voice/hear/?id=${id}${circle ? `&circle=${circle}` : ""}`, wav, wav.type);
-        if (response.status < 500) return await response.json();
+        if (response.status < 500 && response.status !== 429) return await response.json();
       } catch {
         // The same id makes another try safe.
       }
-      await new Promise((resolve) => setTimeout(resolve, 500 * attempt));
+      await new Promise((resolve) => setTimeout(resolve, 1000 * attempt));
     }
     return { message: NOT_HEARD };
   }

@@ -1,24 +1,18 @@
 import pytest
 
-from benchmarks.answer_models import load_reranker
 from caregivers.assistant.core import groundedness
 from caregivers.assistant.core.answering import BadQuestion, find_answer
 from caregivers.assistant.core.answers import Claim
-from companion.providers.embedding_files import ModelUnavailable
 from tests.caregivers.assistant.core.handbook import FILES, index_of
 
 TURNING = "How often should we turn someone to prevent bedsores?"
 
 
-@pytest.fixture(scope="module", params=["keywords", "embedded", "reranked"])
+@pytest.fixture(scope="module", params=["keywords", "embedded"])
 def ask(request):
     embedder = request.getfixturevalue("embedder") if request.param != "keywords" else None
-    try:
-        reranker = load_reranker() if request.param == "reranked" else None
-    except ModelUnavailable as error:
-        pytest.skip(f"no reranker: {error}")
     index = index_of(embedder=embedder)
-    return lambda question, **options: find_answer(question, index, embedder, reranker, **options)
+    return lambda question, **options: find_answer(question, index, embedder, **options)
 
 
 def test_a_list_is_quoted_whole_under_its_heading(ask):

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from caregivers.actions.erasure import erase_resident
+from caregivers.actions.erasure import ErasureRefusal, erase_resident
 from caregivers.actions.retention import purge
 from caregivers.assistant.actions import reports as actions
 from caregivers.assistant.actions.report_writing import claim, write_stage
@@ -149,6 +149,15 @@ def test_erasing_a_resident_takes_every_report_that_covers_them(garden):
     Resident.objects.filter(pk=garden.arthur.pk).update(presence="died")
     erase_resident(resident=garden.arthur, actor=StaffFactory(role="manager"))
     assert list(Report.objects.all()) == [kept]
+
+
+def test_a_shared_report_under_anothers_legal_hold_stops_an_erasure(garden):
+    written("handover for Garden")
+    Resident.objects.filter(pk=garden.arthur.pk).update(presence="died")
+    Resident.objects.filter(pk=garden.margaret.pk).update(legal_hold=True)
+    with pytest.raises(ErasureRefusal, match="legal hold"):
+        erase_resident(resident=garden.arthur, actor=StaffFactory(role="manager"))
+    assert Report.objects.count() == 1
 
 
 def test_the_purge_takes_old_reports_unless_someone_in_them_is_under_a_hold(garden, home):
