@@ -26,7 +26,9 @@ class AlertRefusal(Exception):
 
 
 @transaction.atomic
-def raise_alert(*, resident: Resident, category: Category, tier: Tier, turn: Turn | None, now: datetime, detail: str = "") -> Alert:
+def raise_alert(
+    *, resident: Resident, category: Category, tier: Tier, turn: Turn | None, now: datetime, detail: str = ""
+) -> Alert:
     """Opens an alert, or joins the open one of that category."""
     alert, created = Alert.objects.select_for_update().get_or_create(
         resident=resident,
