@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from caregivers.models import User
 from clara_site.demo.cast import CAST
+from clara_site.demo.history import settle
 from companion import configured
 from companion.actions.turns import record_message
 from companion.core import pipeline
@@ -38,6 +39,7 @@ def seed(staff: dict[str, User]) -> None:
         )
         if part["days_ago"]:
             _hold(circle, part["says"], start)
+            settle(staff, start + timedelta(minutes=circle.minutes))
 
 
 def _hold(circle: Circle, says: dict[str, Any], now: datetime) -> None:

@@ -43,9 +43,14 @@ def live_two_weeks(resident: Resident, part: dict[str, Any], staff: dict[str, Us
         if start < last:
             for number, text in enumerate(messages):
                 say(resident, home, text, start + number * PAUSE)
-            raise_unanswered_checks(now=start + len(messages) * PAUSE + ANSWER_WITHIN)
-            for alert in resident.alerts.filter(resolved_at=None):
-                _answer(alert, staff, *answer)
+            settle(staff, start + len(messages) * PAUSE, answer)
+
+
+def settle(staff: dict[str, User], now: datetime, answer: tuple[Any, ...] = ROUTINE) -> None:
+    """Staff deal with whatever the screen raised, so that the demo opens with nothing sounding."""
+    raise_unanswered_checks(now=now + ANSWER_WITHIN)
+    for alert in Alert.objects.filter(resolved_at=None):
+        _answer(alert, staff, *answer)
 
 
 def say(resident: Resident, home: Home, text: str, now: datetime) -> None:

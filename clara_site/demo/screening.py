@@ -8,7 +8,7 @@ from caregivers.actions.baselines import flag_changes
 from caregivers.actions.cases import mark_missed
 from caregivers.actions.phrases import add_phrase
 from caregivers.models import User
-from clara_site.demo.history import say
+from clara_site.demo.history import say, settle
 from companion.core.risk.tiers import Category
 from companion.models import Home, Resident, Turn
 
@@ -16,7 +16,7 @@ MUDDLED = ("Where am I?", "What is this place?", "Where am I now?", "I'm all mud
 # Far enough apart not to be a run of distress, which would raise an alert.
 BETWEEN = timedelta(minutes=25)
 DAYTIME = range(7, 20)
-SAYING = "turn my bike round"
+SAYING = "visit Aunt Mabel"
 
 
 def seed(staff: dict[str, User]) -> None:
@@ -25,10 +25,12 @@ def seed(staff: dict[str, User]) -> None:
     start = next(at for hours in range(6, 24) if home.local_time(at := now - timedelta(hours=hours)).hour in DAYTIME)
     for number, text in enumerate(MUDDLED):
         say(dot, home, text, start + number * BETWEEN)
+    settle(staff, start + len(MUDDLED) * BETWEEN)
     flag_changes(resident=dot, now=now, in_reach_for=timedelta())
 
     said_at = now - timedelta(days=3)
-    say(stan, home, f"I need to {SAYING}", said_at)
+    say(stan, home, f"Time to {SAYING}", said_at)
+    settle(staff, said_at)
     turn = stan.turns.get(speaker=Turn.Speaker.RESIDENT, at=said_at)
     mark_missed(turn=turn, category=Category.TOILET, raise_now=False, actor=staff["carer"])
     add_phrase(phrase=SAYING, category=Category.TOILET, actor=staff["nurse"])

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from caregivers.models import User
 from clara_site.demo import history
-from companion.models import Alert, Home, Resident, Turn
+from companion.models import Alert, Check, Home, Resident, Turn
 from companion.providers import embedding_files
 from tests.factories import PASSWORD, ResidentFactory, StaffFactory
 
@@ -54,6 +54,7 @@ def test_the_demo_is_made_once_by_the_real_pipeline(client, monkeypatch):
     assert len(set(Turn.objects.exclude(intent="").values_list("intent", flat=True))) >= 5
     assert Turn.objects.earliest("at").at < timezone.now() - timedelta(days=10)
     assert set(Alert.objects.values_list("state", flat=True)) == {"resolved"}
+    assert not Check.objects.exists()
     assert User.objects.get(username="nurse").check_password(re.search(r"nurse +(\S+)", printed)[1])
     assert client.post("/demo/resident/demo-1/", follow=True).redirect_chain == [("/chat/", 302)]
     clara("setup", "--demo")
