@@ -1,0 +1,52 @@
+"""How often an approved answer is found, and how often it is wrongly given."""
+
+import argparse
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from benchmarks.model import load_embedder
+from companion.core.knowing.questions import answer_to
+from companion.core.ports import Embedder
+from companion.core.situation import Answer, KeyPerson, Person, Situation
+from companion.core.utterance import read
+
+CASES = Path(__file__).parent / "cases" / "approved_answers.jsonl"
+FAMILY = (KeyPerson("Susan", "daughter"), KeyPerson("Tom", "son"))
+
+
+def measure(cases: list[dict[str, Any]], embedder: Embedder | None, show_misses: bool) -> None:
+    """One resident has an answer to every known question, so any of them can be given wrongly."""
+    known = dict.fromkeys(case["known"] for case in cases)
+    answers = tuple(Answer(number, question, (question,)) for number, question in enumerate(known))
+    situation = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC), Person(key_people=FAMILY, answers=answers))
+    found = wrong = 0
+    for case in cases:
+        answer = answer_to(read(case["text"]), situation, embedder)
+        given, wanted = answer.text if answer else None, case["known"] if case["same"] else None
+        found += bool(given) and given == wanted
+        wrong += bool(given) and given != wanted
+        if show_misses and given != wanted:
+            print(f"  {case['text']!r}: {given!r}, not {wanted!r}")
+    same = sum(case["same"] for case in cases)
+    print(f"  found {found}/{same} paraphrases; {wrong} wrong answers to these and {len(cases) - same} near misses")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=CASES, help="JSON lines with known, text and same")
+    parser.add_argument("--part", help="only rows with this part, such as dev or test")
+    parser.add_argument("--misses", action="store_true", help="print each miss, except from the test part")
+    options = parser.parse_args()
+    rows = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines() if line.strip()]
+    cases = [row for row in rows if options.part in (None, row.get("part"))]
+    if not cases:
+        parser.error(f"{options.file} has no rows to measure")
+    for title, model in (("With the embedding model", load_embedder()), ("Without it", None)):
+        print(title)
+        measure(cases, model, options.misses and all(case.get("part") != "test" for case in cases))
+
+
+if __name__ == "__main__":
+    main()
