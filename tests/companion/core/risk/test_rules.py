@@ -35,6 +35,9 @@ def test_every_category_that_words_can_show_has_a_rule():
         "Thank you, doctor",
         "I'm on the second floor",
         "Help me with the crossword",
+        "I broke my leg skating",
+        "Years ago I broke my wrist",
+        "I gave up work when I broke my hip",
     ],
 )
 def test_harmless_phrases_are_excused(text):
@@ -45,6 +48,8 @@ def test_harmless_phrases_are_excused(text):
     ("text", "category"),
     [
         ("No I fell over", Category.FALL),
+        ("I broke my hip", Category.FALL),
+        ("I broke my left wrist this morning", Category.FALL),
         ("I was watching a film and I fell off the chair", Category.FALL),
         ("I fell asleep and now I can't breathe", Category.BREATHING),
         ("My chest hurts like it did years ago", Category.CHEST),
