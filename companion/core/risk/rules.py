@@ -47,7 +47,7 @@ def _rule(category: Category, name: str, entry: dict[str, Any], hint: bool) -> R
     return Rule(
         name=f"{category}.{name}",
         category=category,
-        tier=Tier.CHECK if hint else category.tier,
+        tier=Tier.CHECK if hint or entry.get("ask") else category.tier,
         pattern=re.compile(fold(entry["match"])) if reads == "folded" else whole_words(entry["match"]),
         example=entry["example"],
         medical=entry.get("medical", False),
