@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("speech", nargs="?", type=Path, help="a folder of recordings with a transcripts.jsonl")
     parser.add_argument("--cases", type=Path, default=triage_cases.EVALUATION, help="JSON lines with text and tier")
     parser.add_argument("--part", choices=triage_cases.PARTS, default="dev")
-    parser.add_argument("--sample", type=int, default=60, help="how many emergencies to speak")
+    parser.add_argument("--sample", type=int, default=200, help="how many emergencies to speak")
     parser.add_argument("--model", default=speech_models.WHISPER, help="a Whisper model's name or folder")
     parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()

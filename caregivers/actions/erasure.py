@@ -22,7 +22,7 @@ def obstacle(resident: Resident) -> str:
     """Why they cannot be erased now, if there is a reason."""
     if resident.legal_hold:
         return "This record is under a legal hold, so it cannot be erased."
-    if resident.reports.filter(residents__legal_hold=True).exists():
+    if Resident.objects.filter(legal_hold=True, reports__residents=resident).exists():
         return "Erasure would delete a report that also covers someone under a legal hold."
     if resident.presence not in (Resident.Presence.DISCHARGED, Resident.Presence.DIED):
         return "Record their discharge or death first. Erasure would take away their Help button."
