@@ -7,7 +7,7 @@ PORT ?= 8000
 # Checks load the settings, which must not touch a real home.
 SCRATCH := CLARA_DATA_DIR=.cache/checks
 
-.PHONY: demo voice test test-slow lint environment
+.PHONY: demo voice test test-postgres test-slow lint environment
 
 demo: environment
 	@test -x $(BIN)/piper || echo "To talk aloud with Clara, add voice with: make voice"
@@ -20,6 +20,9 @@ voice: $(UV)
 
 test: environment
 	$(BIN)/pytest -m "not slow" -n 2 --dist loadfile
+
+test-postgres: environment
+	$(BIN)/python -m benchmarks.services $(BIN)/pytest -m "not slow" -n 2 --dist loadfile
 
 test-slow: environment
 	$(BIN)/pytest -m slow

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
-from clara_site import environment
+from clara_site import environment, storage
 
 env = environ.Env()
 
@@ -83,20 +83,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "clara_site.urls"
 ASGI_APPLICATION = "clara_site.asgi.application"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": CLARA_DATA_DIR / "clara.sqlite3",
-        "OPTIONS": {
-            # IMMEDIATE makes writers queue instead of failing; FULL keeps an alert through a power cut.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
-        },
-    }
-}
+CHANNEL_LAYERS = {"default": storage.channel_layer(env.str("REDIS_URL", "").strip())}
+DATABASES = {"default": storage.database(env.str("DATABASE_URL", "").strip(), CLARA_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TEMPLATES = [

@@ -3,22 +3,17 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import urllib.request
 from pathlib import Path
 
 from benchmarks.model import FOLDER
+from benchmarks.services import free_port
 from tests.live import PATIENCE, Line, eventually
 
 CLARA = Path(sys.executable).with_name("clara")
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Installation:

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +28,6 @@ class Command(BaseCommand):
 
     def prepare(self, options: dict[str, Any]) -> None:
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
-        if unused := [name for name in ("DATABASE_URL", "REDIS_URL") if os.environ.get(name)]:
-            self.say(f"Ignoring {' and '.join(unused)}: Clara runs as one process, on SQLite in that folder.")
         call_command("migrate", interactive=False, verbosity=0)
         load_starter_text()
         load_starter_themes()
