@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.model import load_embedder
+from companion.core.english.utterance import read
 from companion.core.knowing.questions import answer_to
 from companion.core.ports import Embedder
 from companion.core.situation import Answer, KeyPerson, Person, Situation
-from companion.core.utterance import read
 
 CASES = Path(__file__).parent / "cases" / "approved_answers.jsonl"
 FAMILY = (KeyPerson("Susan", "daughter"), KeyPerson("Tom", "son"))

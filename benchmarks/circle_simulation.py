@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
-from companion.core.hearing import Hearing, listen
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
+from companion.core.understanding.hearing import Hearing, listen
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
 from moderator.core.state import Circle, Line, Member

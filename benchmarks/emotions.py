@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from companion.core.emotion import feel
-from companion.core.utterance import read
+from companion.core.english.utterance import read
+from companion.core.understanding.emotion import feel
 from companion.core.vocabulary import Emotion
 
 # Clara's feelings, and the data's labels for them. It has none for loneliness.

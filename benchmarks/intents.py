@@ -10,11 +10,11 @@ from time import perf_counter
 
 from benchmarks.model import load_embedder
 from companion.core.bank import starter_entries
-from companion.core.intent_head import examples
 from companion.core.pipeline import listen, plan, warm
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
 from companion.core.text import words
+from companion.core.understanding.intent_head import examples
 
 CASES = Path(__file__).parent / "cases" / "intents.jsonl"
 AFTERNOON = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC))

@@ -12,13 +12,13 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.model import load_embedder
-from companion.core.brief import Brief
-from companion.core.contracts import CONTRACTS
-from companion.core.generation import generate
-from companion.core.hearing import listen
+from companion.core.checking.brief import Brief
+from companion.core.checking.contracts import CONTRACTS
+from companion.core.drafting.generation import generate
 from companion.core.language import read_lines
 from companion.core.ports import Draft, Embedder, Prompt
 from companion.core.situation import Person, Situation
+from companion.core.understanding.hearing import listen
 from companion.core.vocabulary import Intent
 
 CASES = Path(__file__).parent / "cases"

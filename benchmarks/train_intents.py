@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.model import load_embedder
-from companion.core.intent_head import WEIGHTS, Kind, examples, meaning_features, terms, word_features
+from companion.core.english.utterance import read
 from companion.core.ports import Embedder, Vector
-from companion.core.subjects import CUE_VECTORS, starter_subjects
-from companion.core.utterance import read
+from companion.core.understanding.intent_head import WEIGHTS, Kind, examples, meaning_features, terms, word_features
+from companion.core.understanding.subjects import CUE_VECTORS, starter_subjects
 
 STEPS = 150
 RATE = 0.3

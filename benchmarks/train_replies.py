@@ -11,11 +11,11 @@ import numpy as np
 from benchmarks.model import FOLDER, load_embedder
 from benchmarks.risk_training.fitting import CLASSES, HalfVector, fit_network, fit_wording
 from companion.core.bank import starter_entries
-from companion.core.contracts import CONTRACTS
+from companion.core.checking.contracts import CONTRACTS
+from companion.core.choosing.placeholders import without_name
 from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
 from companion.core.guard.reader import Reader
 from companion.core.language import read_lines
-from companion.core.placeholders import without_name
 from companion.core.subtypes import note_for
 from companion.core.text import sentences
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
 
+from companion.core.english.lexicon import listed
 from companion.core.language import DATA, read_lines, read_toml
-from companion.core.lexicon import listed
 from companion.core.risk.classifier import CATEGORIES
 from companion.core.risk.passages import LONGEST, tidy
 from companion.core.risk.rules import CERTAIN, HINTS, heard_by_rules

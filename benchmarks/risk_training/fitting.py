@@ -10,7 +10,7 @@ from companion.core.ports import Vector
 from companion.core.risk.classifier import CATEGORIES
 from companion.core.risk.likeness import BROAD, STEPS, UNFAMILIAR, Likeness, closeness, directions
 from companion.core.risk.network import Pass, Weights, forward, softmax
-from companion.core.risk.wording import features
+from companion.core.risk.word_features import features
 
 Labels = NDArray[np.intp]
 HalfVector = NDArray[np.float16]

@@ -20,7 +20,7 @@ from django.db.models import (
 from django.db.models.fields import CharField, TextField
 from django.db.models.functions import Coalesce, Concat
 
-from companion.core.chat import ON_A_SUBJECT
+from companion.core.choosing.chat import ON_A_SUBJECT
 from companion.core.risk.context import DISTRESSED
 from companion.core.risk.tiers import Tier
 from companion.core.vocabulary import Intent, Source

@@ -6,11 +6,11 @@ from functools import cache
 from companion import configured
 from companion.actions.questions import count_asking
 from companion.actions.suggestions import suggest_memory, suggest_topic
+from companion.core.english.utterance import read
 from companion.core.knowing import gleaning
 from companion.core.knowing.questions import answer_to
 from companion.core.risk.tiers import Tier
 from companion.core.situation import Person, Situation
-from companion.core.utterance import read
 from companion.core.vocabulary import Intent
 from companion.models import Resident, Turn
 from companion.models.knowledge import Bookmark

@@ -2,10 +2,10 @@
 
 from django.db.models import OuterRef, Subquery
 
+from companion.core.english.utterance import read
 from companion.core.knowing.questions import likeness
 from companion.core.ports import Embedder
 from companion.core.situation import KeyPerson
-from companion.core.utterance import read
 from companion.models import Resident, Turn
 from companion.models.knowledge import Answer, Question
 

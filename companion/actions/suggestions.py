@@ -6,7 +6,7 @@ from companion import configured
 from companion.core.knowing.gleaning import is_happy_to_keep
 from companion.core.risk.tiers import Tier
 from companion.core.situation import Person
-from companion.core.subjects import stems
+from companion.core.understanding.subjects import stems
 from companion.models import ComfortTopic, Turn
 from companion.models.knowledge import Suggestion
 

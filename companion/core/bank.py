@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 
-from companion.core.contracts import CONTRACTS
+from companion.core.checking.contracts import CONTRACTS
+from companion.core.checking.review import Brief, review
+from companion.core.choosing.placeholders import SAMPLES, fill, named_in, without_name
 from companion.core.guard.rules import claims_note
 from companion.core.language import DATA, read_toml
-from companion.core.placeholders import SAMPLES, fill, named_in, without_name
-from companion.core.review import Brief, review
 from companion.core.situation import Person, Situation
 from companion.core.subtypes import NOTED, SUBTYPES, WITH_A_DETAIL, note_for
 from companion.core.vocabulary import Emotion, Intent

@@ -6,14 +6,14 @@ from time import perf_counter
 from typing import Any
 
 from companion.core.bank import Entry
-from companion.core.generation import Generation, generate
+from companion.core.checking.review import review
+from companion.core.choosing.planning import Plan, plan
+from companion.core.drafting.generation import Generation, generate
 from companion.core.guard.rules import claims_note
-from companion.core.hearing import Hearing, listen
 from companion.core.pacing import Pacing, at_once, pace
-from companion.core.planning import Plan, plan
 from companion.core.ports import Embedder, LanguageModel
-from companion.core.review import review
-from companion.core.subjects import subjects_of
+from companion.core.understanding.hearing import Hearing, listen
+from companion.core.understanding.subjects import subjects_of
 from companion.core.vocabulary import Intent, Provenance, Source
 
 __all__ = ["Hearing", "Plan", "Reply", "answer", "listen", "plan", "warm"]

@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from companion.core.choosing.tap_replies import tap_replies
 from companion.core.risk.scripts import status_line
 from companion.core.risk.tiers import CallStatus
-from companion.core.tap_replies import tap_replies
 from companion.models import Check, Resident, Turn
 from companion.queries.knowledge import photos_for
 from companion.queries.situation import call_of

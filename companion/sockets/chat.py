@@ -10,7 +10,7 @@ from django.utils import timezone
 from companion import talking
 from companion.actions.devices import report_microphone
 from companion.actions.turns import claim_introduction
-from companion.core.tap_replies import tap_replies
+from companion.core.choosing.tap_replies import tap_replies
 from companion.core.vocabulary import Source
 from companion.models import Device, Resident, Turn
 from companion.queries.knowledge import photos_for

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
-from companion.core.details import details_in
-from companion.core.emotion import feel
-from companion.core.hearing import Hearing
-from companion.core.spelling import is_readable
+from companion.core.english.details import details_in
+from companion.core.english.spelling import is_readable
+from companion.core.english.utterance import Utterance, phrase, read
 from companion.core.text import words
-from companion.core.utterance import Utterance, phrase, read
+from companion.core.understanding.emotion import feel
+from companion.core.understanding.hearing import Hearing
 from companion.core.vocabulary import Emotion, Provenance
 from moderator.core.hooks import hooks_from
 from moderator.core.language import read_toml
@@ -25,7 +25,7 @@ _LITTLE_SAID = 10
 
 
 def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessment:
-    """`hearing` is from `companion.core.hearing.listen`; `circle` is as it was before this turn by member `speaker`."""
+    """`hearing` is from `listen`; `circle` is as it was before this turn by member `speaker`."""
     said, risk = read(text), hearing.risk
     length = len(words(text))
     answer = _plain_answer(text, said, circle, speaker)

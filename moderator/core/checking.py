@@ -4,11 +4,11 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from companion.core.avoided import Avoided
 from companion.core.bank import Entry
-from companion.core.contracts import Contract
+from companion.core.checking.contracts import Contract
+from companion.core.checking.review import Brief, review
+from companion.core.choosing.avoided import Avoided
 from companion.core.ports import Embedder
-from companion.core.review import Brief, review
 from companion.core.risk.tiers import Category, Tier
 from companion.core.situation import Call, Exchange, Person, Situation
 from companion.core.vocabulary import Intent

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from companion.core.subjects import starter_subjects, stems
 from companion.core.text import words
+from companion.core.understanding.subjects import starter_subjects, stems
 from moderator.core import hooks
 from moderator.core.balance import ahead, asked_by, invitations, willing
 from moderator.core.checking import Checker

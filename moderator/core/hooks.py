@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from companion.core.details import Detail, Sort
-from companion.core.phrasing import GRAMMAR
+from companion.core.english.details import Detail, Sort
+from companion.core.english.phrasing import GRAMMAR
 from companion.core.text import fold
 from moderator.core.state import Circle
 from moderator.core.turns import SHORT_WORDS, Hook

@@ -7,11 +7,11 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from companion.core.generation import Generation, generate
-from companion.core.phrasing import clauses
+from companion.core.drafting.generation import Generation, generate
+from companion.core.english.phrasing import clauses
+from companion.core.english.wording import read
 from companion.core.ports import Embedder, LanguageModel, Line, Prompt
 from companion.core.text import sentences
-from companion.core.wording import read
 from moderator.core.checking import Checker, brief_for
 from moderator.core.hooks import HOOKS_A_TURN, preferred
 from moderator.core.language import read_toml

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from companion.core.details import as_phrase
+from companion.core.english.details import as_phrase
 from companion.core.text import sentences
 from moderator.core import hooks
 from moderator.core.balance import asked_by

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from companion.core.details import as_phrase
-from companion.core.hearing import listen
+from companion.core.english.details import as_phrase
 from companion.core.ports import Embedder
 from companion.core.risk.tiers import Tier
 from companion.core.situation import Exchange, Situation
 from companion.core.text import fold, storable, words
+from companion.core.understanding.hearing import listen
 from moderator.core.assessing import assess
 from moderator.core.companions import companion_named
 from moderator.core.state import MAX_COMPANIONS, MAX_RESIDENTS, Circle, Line, Member, Theme

@@ -40,7 +40,7 @@ class Hook:
     phrase: str = ""
     # What it is about, with nothing personal: "baking". It may be empty.
     topic: str = ""
-    # What sort of thing the phrase names: a value of `companion.core.details.Sort`.
+    # What sort of thing the phrase names: a value of `companion.core.english.details.Sort`.
     sort: str = ""
 
 

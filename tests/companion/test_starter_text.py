@@ -4,9 +4,9 @@ import pytest
 
 from companion.actions.bank import approve_entries, load_starter_text, save_entry, set_withdrawn
 from companion.core.bank import Entry
+from companion.core.choosing.tap_replies import TAP_REPLIES
 from companion.core.pipeline import listen
 from companion.core.situation import Situation
-from companion.core.tap_replies import TAP_REPLIES
 from companion.core.vocabulary import Intent
 from companion.models import BankEntry, Home
 from companion.queries.bank import usable_entries

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from caregivers.assistant.core.language import read_toml
 from caregivers.assistant.core.terms import STOP, plain_words
-from companion.core.lexicon import lexicon
+from companion.core.english.lexicon import lexicon
 
 PHRASES = read_toml("queries.toml")
 _LIST = re.compile(r"\{([a-z]+)\}")

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from caregivers.assistant.core.passages import Passage
 from caregivers.assistant.core.questions import Question, Subject
 from caregivers.assistant.core.terms import STOP, keywords, plain_words, stem
-from companion.core.lexicon import lexicon
+from companion.core.english.lexicon import lexicon
 from companion.core.ports import Vector
 
 _LIGHT_SHARE, _SYNONYM_SHARE = 0.4, 0.8

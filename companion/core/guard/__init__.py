@@ -1,11 +1,11 @@
 """The output guard: whether a whole reply is safe and true to say."""
 
-from companion.core.brief import Brief
+from companion.core.checking.brief import Brief
+from companion.core.english.wording import Wording
 from companion.core.guard.claims import unsupported_claim
 from companion.core.guard.form import malformed
 from companion.core.guard.knowledge import Knowledge
 from companion.core.guard.rules import broken_rule
-from companion.core.wording import Wording
 
 
 def unsafe(reply: Wording, brief: Brief) -> str | None:

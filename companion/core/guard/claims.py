@@ -1,8 +1,8 @@
 """Names, days, pet names and topics, set against what Clara knows of this person."""
 
+from companion.core.english.wording import Patterns, Wording, quoted, read, stems, word_list
 from companion.core.guard.knowledge import Knowledge
 from companion.core.language import read_toml
-from companion.core.wording import Patterns, Wording, quoted, read, stems, word_list
 
 _DATA = read_toml("replies/claims.toml")
 _TOPICS = {stem: read(f"{topic} {kin}").stems for topic, kin in _DATA.pop("topics").items() for stem in stems(topic)}

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from companion.core.contracts import Contract
-from companion.core.wording import FUNCTION_WORDS, Wording, word_list
+from companion.core.checking.contracts import Contract
+from companion.core.english.wording import FUNCTION_WORDS, Wording, word_list
 
 _FOREIGN = word_list("foreign")
 _MARKUP = re.compile(r"[*_#`<>\[\]{}|\\~^=@()]|&\w{2,8};|^[ \t]*(?:[-•–+]|\d{1,2}[.)])[ \t]|•|--", re.MULTILINE)

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from companion.core.brief import Brief
-from companion.core.wording import Wording, read, stems
+from companion.core.checking.brief import Brief
+from companion.core.english.wording import Wording, read, stems
 
 _DENIALS = frozenset({"not", "no", "never", "nobody"})
 # Words that frame a supplied fact and add nothing to it.

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from companion.core.brief import Brief
+from companion.core.checking.brief import Brief
+from companion.core.english.wording import quoted, read
 from companion.core.guard.knowledge import Knowledge
 from companion.core.guard.reader import trained
 from companion.core.guard.rules import truly_says
@@ -13,7 +14,6 @@ from companion.core.language import DATA, read_toml
 from companion.core.ports import Embedder
 from companion.core.risk.network import softmax
 from companion.core.text import fold, sentences
-from companion.core.wording import quoted, read
 
 WEIGHTS = DATA / "replies" / "opinion.npz"
 # Shares of belief at which a draft is refused. docs/reply-checks.md says how they were chosen.

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.core.ports import Embedder, Vector
 from companion.core.risk.network import Weights, forward
-from companion.core.risk.wording import features
+from companion.core.risk.word_features import features
 
 _WORDING_SHARE = 0.35
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from companion.core.english.wording import Patterns, Wording, quoted, read, stems
 from companion.core.guard.knowledge import Knowledge
 from companion.core.language import read_toml
-from companion.core.wording import Patterns, Wording, quoted, read, stems
 
 _HEDGE = Patterns(read_toml("replies/claims.toml")["hedge"])
 _PATTERN_FIELDS = ("patterns", "unless", "asked", "true_if")

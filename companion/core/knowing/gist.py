@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from companion.core.english.lexicon import lexicon
+from companion.core.english.utterance import phrase
 from companion.core.language import read_toml
-from companion.core.lexicon import lexicon
 from companion.core.situation import KeyPerson
-from companion.core.subjects import stems
 from companion.core.text import words
-from companion.core.utterance import phrase
+from companion.core.understanding.subjects import stems
 
 _DATA = read_toml("knowing/questions.toml")
 _FILLER = frozenset(stems(_DATA["filler"]).split())

@@ -2,16 +2,16 @@
 
 import re
 
-from companion.core.avoided import Avoided
 from companion.core.bank import Entry
+from companion.core.choosing.avoided import Avoided
+from companion.core.english.utterance import phrase, read
 from companion.core.knowing.gist import gist_of
 from companion.core.knowing.memories import request_in
 from companion.core.language import read_toml
 from companion.core.ports import Embedder
 from companion.core.situation import Person
-from companion.core.subjects import starter_subjects, subject_of
 from companion.core.subtypes import GENERAL
-from companion.core.utterance import phrase, read
+from companion.core.understanding.subjects import starter_subjects, subject_of
 from companion.core.vocabulary import Intent
 
 _DATA = read_toml("knowing/memories.toml")

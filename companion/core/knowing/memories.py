@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from companion.core.english.utterance import Utterance, phrase, read
 from companion.core.knowing.gist import gist_of
 from companion.core.language import read_toml
 from companion.core.ports import Embedder
 from companion.core.situation import Memory, Situation
-from companion.core.subjects import starter_subjects, stems
-from companion.core.utterance import Utterance, phrase, read
+from companion.core.understanding.subjects import starter_subjects, stems
 
 _DATA = read_toml("knowing/memories.toml")
 _OWN, _ANYTHING = ([phrase(line) for line in _DATA[name]] for name in ("about_their_own", "about_anything"))

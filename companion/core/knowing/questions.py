@@ -1,10 +1,10 @@
 """Whether two questions are one. A wrong answer is worse than none, so doubt counts as no."""
 
+from companion.core.english.utterance import Utterance, read
 from companion.core.knowing.gist import Gist, gist_of
 from companion.core.knowing.restating import restated
 from companion.core.ports import Embedder
 from companion.core.situation import Answer, KeyPerson, Situation
-from companion.core.utterance import Utterance, read
 
 # When one has words that the other lacks; when each has a word in the other's place.
 _NEAR_SENTENCE, _NEAR_WORD = 0.8, 0.7

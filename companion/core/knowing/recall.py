@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from companion.core.follow_ups import last_exchange, wants_another
-from companion.core.intents import Reading
+from companion.core.english.utterance import read
 from companion.core.knowing.memories import Request, memories_of, request_in
 from companion.core.knowing.questions import answer_to
 from companion.core.knowing.vouched import fault
@@ -12,7 +11,8 @@ from companion.core.ports import Embedder
 from companion.core.situation import Answer, Memory, Situation
 from companion.core.subtypes import GENERAL
 from companion.core.text import words
-from companion.core.utterance import read
+from companion.core.understanding.follow_ups import last_exchange, wants_another
+from companion.core.understanding.intents import Reading
 from companion.core.vocabulary import Intent, Provenance
 
 # "Is he dead?" goes to a person, and what Clara is, or how a call stands, is not for staff to word.

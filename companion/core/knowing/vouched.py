@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from companion.core.contracts import Contract
-from companion.core.follow_ups import open_call
+from companion.core.checking.contracts import Contract
+from companion.core.checking.review import Brief, review
+from companion.core.choosing.placeholders import fill
+from companion.core.english.utterance import phrase, read
 from companion.core.knowing.gist import gist_of
 from companion.core.language import read_toml
-from companion.core.placeholders import fill
-from companion.core.relations import names_the_dead
-from companion.core.review import Brief, review
 from companion.core.situation import Answer, Memory, Situation
 from companion.core.text import fold, sentences
-from companion.core.utterance import phrase, read
+from companion.core.understanding.follow_ups import open_call
+from companion.core.understanding.relations import names_the_dead
 
 _WORDING = read_toml("knowing/wording.toml")
 _FLEETING = phrase(*_WORDING["fleeting"])

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
+from companion.core.english.spelling import normalise
 from companion.core.language import read_toml
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.spelling import normalise
 
 # An answer comes at the start of a message.
 _LONGEST = 400

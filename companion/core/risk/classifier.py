@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.core.english.spelling import is_readable
 from companion.core.language import DATA
 from companion.core.ports import Embedder, Vector
 from companion.core.risk.harmless import mentions
@@ -15,8 +16,7 @@ from companion.core.risk.network import Weights, forward, softmax
 from companion.core.risk.passages import LONGEST, clauses, tidy
 from companion.core.risk.patterns import spaced
 from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
-from companion.core.risk.wording import features
-from companion.core.spelling import is_readable
+from companion.core.risk.word_features import features
 
 WEIGHTS = DATA / "risk" / "classifier.npz"
 # The classes, in order, before a last one for everything harmless.

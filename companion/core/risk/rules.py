@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from companion.core.english.spelling import normalise
 from companion.core.language import read_toml
 from companion.core.risk.harmless import Doubt, doubt, without_idioms
 from companion.core.risk.patterns import spaced, whole_words
 from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.situation import TriggerPhrase
-from companion.core.spelling import normalise
 from companion.core.text import fold
 
 CERTAIN = ("immediate", "dangers", "soon", "notes", "languages")

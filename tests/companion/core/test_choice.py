@@ -1,10 +1,10 @@
 import pytest
 
-from companion.core import hearing
 from companion.core.bank import Entry, fault, last_resorts, starter_entries
 from companion.core.risk.tiers import Risk
 from companion.core.situation import Person
-from companion.core.subjects import starter_subjects, stored_cues
+from companion.core.understanding import hearing
+from companion.core.understanding.subjects import starter_subjects, stored_cues
 from companion.core.vocabulary import Intent
 from tests.companion.core.talk import Talk
 

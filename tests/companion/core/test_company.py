@@ -5,15 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.core import hearing, pipeline
+from companion.core import pipeline
 from companion.core.bank import starter_entries
-from companion.core.echoes import echo_of
-from companion.core.engagement import Level, demand
+from companion.core.checking.review import review
+from companion.core.english.echoes import echo_of
 from companion.core.ports import Draft
-from companion.core.review import review
 from companion.core.risk.tiers import Category, Risk, Tier
 from companion.core.situation import Call, Person
 from companion.core.subtypes import FRAMES
+from companion.core.understanding import hearing
+from companion.core.understanding.engagement import Level, demand
 from tests.companion.core.talk import Talk
 
 BAKING, DETAIL = "I used to bake bread with my mother", "baking bread with your mother"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core.details import as_phrase, details_in
+from companion.core.english.details import as_phrase, details_in
 
 SCRAPS = (
     "I we me my our you your he the a an of and with in to was baked went kept mother roses apple dog smelled red um"

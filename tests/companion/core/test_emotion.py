@@ -1,8 +1,8 @@
 import pytest
 
-from companion.core.emotion import Trend, feel, running_distress
+from companion.core.english.utterance import read
 from companion.core.situation import Exchange
-from companion.core.utterance import read
+from companion.core.understanding.emotion import Trend, feel, running_distress
 from tests.companion.core.talk import TUESDAY_AFTERNOON
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.core.generation import generate
+from companion.core.drafting.generation import generate
 from companion.core.situation import Exchange
 from companion.providers.claude import Claude
 from tests.companion.core.test_review import TUESDAY, brief

@@ -1,12 +1,12 @@
 import pytest
 
-from companion.core.emotion import feel
-from companion.core.intent_head import examples, likelihoods
-from companion.core.intent_rules import RULES, first_match
-from companion.core.intents import understand
+from companion.core.english.utterance import read
 from companion.core.situation import KeyPerson, Person, Situation
 from companion.core.subtypes import AGAIN, SUBTYPES
-from companion.core.utterance import read
+from companion.core.understanding.emotion import feel
+from companion.core.understanding.intent_head import examples, likelihoods
+from companion.core.understanding.intent_rules import RULES, first_match
+from companion.core.understanding.intents import understand
 from tests.companion.core.talk import TUESDAY_AFTERNOON
 
 

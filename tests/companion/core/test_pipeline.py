@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core import hearing
 from companion.core.guard.rules import claims_note
-from companion.core.intent_head import examples
 from companion.core.pipeline import answer
 from companion.core.ports import Draft
 from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.situation import Call
+from companion.core.understanding import hearing
+from companion.core.understanding.intent_head import examples
 from tests.companion.core.talk import Talk
 
 

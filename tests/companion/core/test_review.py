@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core.contracts import CONTRACTS
-from companion.core.review import Brief, review
+from companion.core.checking.contracts import CONTRACTS
+from companion.core.checking.review import Brief, review
 from companion.core.risk.tiers import Category, Tier
 from companion.core.situation import Call, Person, Situation
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core.lexicon import lexicon
-from companion.core.spelling import is_readable, normalise
+from companion.core.english.lexicon import lexicon
+from companion.core.english.spelling import is_readable, normalise
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from companion.core.hearing import listen
 from companion.core.situation import Situation
+from companion.core.understanding.hearing import listen
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
 from moderator.core.moves import Request

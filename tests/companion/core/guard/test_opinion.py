@@ -5,11 +5,11 @@ import pytest
 
 from benchmarks.replies import Scripted, labelled
 from benchmarks.train_replies import examples
-from companion.core.generation import generate
+from companion.core.checking.review import review
+from companion.core.drafting.generation import generate
 from companion.core.guard.opinion import KINDS, WEIGHTS, bare, second_opinion
 from companion.core.guard.reader import trained
 from companion.core.ports import Draft
-from companion.core.review import review
 from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.situation import Call, KeyPerson
 from tests.companion.core.test_review import brief

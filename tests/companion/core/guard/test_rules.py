@@ -1,11 +1,11 @@
 import pytest
 
+from companion.core.checking.review import review
+from companion.core.english.wording import read
 from companion.core.guard.knowledge import Knowledge
 from companion.core.guard.rules import ALWAYS, MUST_AVOID, broken_rule, claims_note
-from companion.core.review import review
 from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.situation import Call
-from companion.core.wording import read
 from tests.companion.core.test_review import brief
 
 EXAMPLES = {

@@ -1,0 +1,20 @@
+"""What a reply is for, and everything that it may rely on."""
+
+from dataclasses import dataclass
+
+from companion.core.checking.contracts import Contract
+from companion.core.situation import Situation
+from companion.core.vocabulary import Emotion
+
+
+@dataclass(frozen=True)
+class Brief:
+    contract: Contract
+    situation: Situation
+    message: str = ""
+    emotion: Emotion = Emotion.NEUTRAL
+    subtype: str = ""
+    # Further true things that the reply may state.
+    facts: tuple[str, ...] = ()
+    # A further instruction for the model. Never a resident's or a carer's words.
+    guidance: str = ""

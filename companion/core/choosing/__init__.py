@@ -1,0 +1,1 @@
+"""Which reply from the bank answers a message. `planning` is the way in."""

@@ -1,0 +1,33 @@
+"""Offering a comfort topic to someone who is upset, once they have been heard."""
+
+from companion.core.choosing.choice import Choice, Chooser
+from companion.core.choosing.frames import frames
+from companion.core.choosing.topics import comfort_topics
+from companion.core.english.utterance import phrase, read
+from companion.core.language import read_toml
+from companion.core.subtypes import GRIEVING
+from companion.core.understanding.follow_ups import this_conversation
+from companion.core.vocabulary import Intent
+
+_LOSS = phrase(*read_toml("intents/company.toml")["loss"])
+# Grief is fresh for this many turns after it is spoken of, and an offer is not made again for this many.
+_FRESH, _BETWEEN_OFFERS = 2, 8
+
+
+def with_an_offer(choice: Choice, chooser: Chooser) -> Choice:
+    return chooser.followed(choice, frames(chooser.entries, "comfort_offer")) if _is_time(chooser) else choice
+
+
+def _is_time(chooser: Chooser) -> bool:
+    reading, situation = chooser.reading, chooser.situation
+    earlier = this_conversation(situation)
+    if situation.call or not earlier or earlier[-1].intent is not Intent.EMOTIONAL_VALIDATION:
+        return False
+    if reading.subtype == "angry" or not (reading.intent is Intent.EMOTIONAL_VALIDATION or reading.subtype == "thanks"):
+        return False
+    lately = [(turn.subtype, read(turn.text)) for turn in earlier[-_FRESH:]] + [(reading.subtype, chooser.said)]
+    if any(subtype in GRIEVING or _LOSS.search(said.plain) for subtype, said in lately):
+        return False
+    recent = earlier[-_BETWEEN_OFFERS:]
+    offered = any(topic in turn.reply for turn in recent for topic in comfort_topics(situation.person))
+    return not offered and not any(turn.restricted for turn in recent)

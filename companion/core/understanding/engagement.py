@@ -1,0 +1,57 @@
+"""How much a resident is taking part, and how much a reply may ask of them. It is never spoken of."""
+
+from enum import IntEnum
+
+from companion.core.english.utterance import Utterance, phrase, read
+from companion.core.language import read_toml
+from companion.core.situation import Situation
+from companion.core.understanding.follow_ups import asks_pardon, this_conversation
+from companion.core.understanding.intents import Reading
+from companion.core.vocabulary import Intent
+
+_DATA = read_toml("intents/company.toml")
+_EMPTY, _OPEN, _REFLECTIVE = (phrase(*_DATA[name]) for name in ("empty", "open_question", "reflective_question"))
+_SHORT_WORDS, _FULL_WORDS = 5, 10
+# Confusion is allowed for until this many more messages have been said.
+_LINGERS = 2
+
+
+class Level(IntEnum):
+    LOW = 0
+    MEDIUM = 1
+    HIGH = 2
+
+
+def engagement(said: Utterance, reading: Reading, distress: float, situation: Situation) -> Level:
+    """One short answer is an ordinary answer. Two running, or any confusion, call for simpler talk."""
+    earlier = this_conversation(situation)
+    length = len(said.plain.split())
+    brief = length < _SHORT_WORDS and bool(earlier) and len(earlier[-1].text.split()) < _SHORT_WORDS
+    if brief or is_confused(said, reading, situation):
+        return Level.LOW
+    return Level.HIGH if length >= _FULL_WORDS and not distress else Level.MEDIUM
+
+
+def is_confused(said: Utterance, reading: Reading, situation: Situation) -> bool:
+    earlier = [(read(turn.text), turn.intent, turn.subtype) for turn in this_conversation(situation)[-_LINGERS:]]
+    return any(
+        asks_pardon(words)
+        or subtype in ("unclear", "misunderstood", "memory_worry")
+        or (intent is Intent.GROUNDING and subtype not in ("time", "clock"))
+        for words, intent, subtype in (*earlier, (said, reading.intent, reading.subtype))
+    )
+
+
+def says_nothing(said: Utterance) -> bool:
+    """ "Yes", "mm", "I don't know"."""
+    return bool(said.plain) and not _EMPTY.sub("", said.plain).strip()
+
+
+def demand(reply: str) -> Level | None:
+    """The engagement that its question or invitation needs, or None if it has neither."""
+    folded = reply.casefold()
+    if _REFLECTIVE.search(folded):
+        return Level.HIGH
+    if _OPEN.search(folded):
+        return Level.MEDIUM
+    return Level.LOW if "?" in reply else None

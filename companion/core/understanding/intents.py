@@ -1,0 +1,136 @@
+"""Which of the six kinds of reply a message needs, and why."""
+
+from dataclasses import dataclass, replace
+
+from companion.core.choosing.topics import offered_in
+from companion.core.english.echoes import echo_of
+from companion.core.english.phrasing import clauses
+from companion.core.english.spelling import is_readable
+from companion.core.english.utterance import Utterance, phrase, read
+from companion.core.language import read_toml
+from companion.core.ports import Embedder
+from companion.core.situation import Answer, Memory, Situation
+from companion.core.subtypes import ACCEPTED, GENERAL, SONG, TELLING
+from companion.core.understanding import intent_rules
+from companion.core.understanding.emotion import Feeling
+from companion.core.understanding.follow_ups import follow, in_light_talk, last_exchange, open_call
+from companion.core.understanding.intent_head import Kind, likelihoods
+from companion.core.understanding.relations import names_the_dead, with_relations
+from companion.core.understanding.songs import song_in
+from companion.core.vocabulary import Emotion, Intent, Provenance
+
+_NARRATES, _LOSS = (phrase(*read_toml("intents/company.toml")[name]) for name in ("narrates", "loss"))
+# Below this, no intent is likely enough to act on.
+_UNSURE = 0.3
+# A named feeling gives way only to a meaning this clear: "I'm confused, when is my son coming?"
+_CLEAR = 0.7
+# Below this share of its intent, a subtype's particular wording could be wrong.
+_PARTICULAR = 0.35
+_INFERRED = {
+    Emotion.CONFUSED: Intent.GROUNDING,
+    Emotion.SAD: Intent.EMOTIONAL_VALIDATION,
+    Emotion.LONELY: Intent.EMOTIONAL_VALIDATION,
+    Emotion.FEARFUL: Intent.REASSURANCE,
+    Emotion.ANXIOUS: Intent.REASSURANCE,
+}
+# Even a mild feeling outweighs these: "I'm not happy" is not doing well.
+_HOW_THEY_ARE = frozenset({"doing_well", "good_news", "complaint", "dislike"})
+# What a bare answer can be taken for. Not a complaint: "cold" may be about now.
+_MISHEARD_ANSWERS = frozenset({"clock", "time", "greeting", "good_news", "enjoyed", "compliment", "question", "yes"})
+# What a light subtype becomes when the words are not light.
+_SOBER = {
+    **dict.fromkeys(("greeting", "doing_well", "good_news", "small_talk", "compliment", "follow_up"), "complaint"),
+    "reminiscence": "hard_times",
+    "enjoyed": "misunderstood",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    intent: Intent = Intent.REASSURANCE
+    subtype: str = GENERAL
+    provenance: Provenance = Provenance.DEFAULT
+    rule: str = "default"
+    # Staff's words, if they are the reply.
+    known: Answer | Memory | None = None
+    # What they are invited to tell of, such as "your dog".
+    about: str = ""
+
+
+def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Reading:
+    """Phrases first, then a named feeling, then meaning; last, what the previous turn makes of it."""
+    if not is_readable(text):
+        return Reading(subtype="unclear", rule="unreadable")
+    said = with_relations(text, situation.person)
+    reading = _alone(said, feeling, likelihoods(said, embedder))
+    last = last_exchange(situation)
+    if followed := follow(said, (reading.intent, reading.subtype), situation):
+        topic = offered_in(last.reply, situation.person) if last and followed[0][1] == ACCEPTED else ""
+        return Reading(*followed[0], Provenance.PATTERN_MATCH, f"follow-up: {followed[1]}", about=topic)
+    # From someone who is frightened or waiting for help, "abide with me" means what it says.
+    if not (open_call(situation) or (last and last.distress)) and song_in(read(text)):
+        return Reading(Intent.COMPANIONSHIP, SONG, Provenance.PATTERN_MATCH, "the title of a song")
+    if last and in_light_talk(last) and not feeling.distress and _goes_on(text, said, reading):
+        return Reading(Intent.COMPANIONSHIP, "follow_up", Provenance.PATTERN_MATCH, "follow-up: goes on with it")
+    if open_call(situation) and _is_waiting(reading):
+        return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
+    if reading.subtype == "waiting":
+        return replace(reading, subtype=GENERAL)
+    if reading.subtype == "visit" and names_the_dead(text, situation.person):
+        return Reading(Intent.EMOTIONAL_VALIDATION, "absent_relative", reading.provenance, "asks for someone who died")
+    if (feeling.sour or feeling.distress) and reading.intent is Intent.COMPANIONSHIP and not said.asks:
+        return replace(reading, subtype=_SOBER.get(reading.subtype, reading.subtype))
+    return reading
+
+
+def _goes_on(text: str, said: Utterance, reading: Reading) -> bool:
+    """In the middle of a tale, "she went to Canada" is not asking where she is, nor "in June" what month it is."""
+    guessed = reading.provenance in (Provenance.MEANING_MATCH, Provenance.DEFAULT)
+    if not guessed or said.asks or (reading.subtype in TELLING and reading.intent is Intent.COMPANIONSHIP):
+        return False
+    if reading.subtype == "absent_relative":
+        return bool(_NARRATES.match(said.point) and not _LOSS.search(said.plain) and any(clauses(text)))
+    return reading.subtype in _MISHEARD_ANSWERS and bool(echo_of(text))
+
+
+def _is_waiting(reading: Reading) -> bool:
+    if reading.intent is Intent.REASSURANCE:
+        return reading.subtype != "lost_object"
+    return reading.subtype in ("yes", "no", "unsure", "complaint", "follow_up", "question", "misunderstood")
+
+
+def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Reading:
+    if rule := intent_rules.first_match(said, feeling.emotion):
+        return Reading(rule.intent, rule.subtype or _subtype(rule.intent, odds), Provenance.PATTERN_MATCH, rule.source)
+    totals = {intent: sum(share for kind, share in odds.items() if kind[0] is intent) for intent in Intent}
+    likeliest = max(totals, key=totals.__getitem__)
+    inferred = _INFERRED.get(feeling.emotion) if feeling.confidence >= 0.6 else None
+    if inferred and (likeliest in (inferred, Intent.COMPANIONSHIP) or totals[likeliest] < _CLEAR):
+        return Reading(inferred, _subtype(inferred, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
+    troubled = feeling.distress and feeling.emotion is not Emotion.CONFUSED and not said.asks
+    if troubled and likeliest is Intent.COMPANIONSHIP and _subtype(likeliest, odds) in _HOW_THEY_ARE:
+        needed = _INFERRED[feeling.emotion]
+        return Reading(needed, _subtype(needed, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
+    # To the embedding, "I'm not sad" is much like "I'm sad".
+    if (
+        feeling.denies
+        and _INFERRED[feeling.denies] is likeliest
+        and not (feeling.distress or feeling.sour or said.asks)
+    ):
+        return Reading(
+            Intent.COMPANIONSHIP, "doing_well", Provenance.EMOTION_INFERRED, f"emotion: not {feeling.denies}"
+        )
+    if totals[likeliest] < _UNSURE:
+        return Reading()
+    subtype = _subtype(likeliest, odds)
+    return Reading(likeliest, subtype, Provenance.MEANING_MATCH, f"meaning: {subtype} {totals[likeliest]:.2f}")
+
+
+def _subtype(intent: Intent, odds: dict[Kind, float]) -> str:
+    shares = {subtype: share for (owner, subtype), share in odds.items() if owner is intent}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] >= _PARTICULAR * sum(shares.values()):
+        return best
+    if intent is Intent.COMPANIONSHIP:
+        return best if best in ("reminiscence", "follow_up", "hard_times", "complaint", "dislike") else "small_talk"
+    return GENERAL
