@@ -62,3 +62,13 @@ def test_the_brief_decides_what_may_be_said(text, allowing, refusing):
 @given(st.text(), st.sampled_from(list(CONTRACTS)))
 def test_nothing_ending_in_a_conjunction_passes(text, intent):
     assert review(f"{text} and", brief(intent))
+
+
+@pytest.mark.parametrize("text", ["I'd like to hear more.", "I want to know more.", "I would like to hear the rest."])
+def test_wanting_to_hear_more_is_not_an_offer_of_more(text):
+    assert review(text, brief()) is None
+
+
+@pytest.mark.parametrize("text", ["Would you like to hear more?", "Want to know what happened?"])
+def test_an_offer_of_more_is_unfinished(text):
+    assert "offers more" in review(text, brief())
