@@ -56,3 +56,22 @@ def test_asking_when_the_dead_will_visit_is_answered_as_a_feeling(embedder):
     people = (KeyPerson("Harold", "husband", living=False), KeyPerson("Susan", "daughter"))
     assert reading("when is Harold coming", embedder, people).subtype == "absent_relative"
     assert reading("when is Susan coming", embedder, people).subtype == "visit"
+
+
+@pytest.mark.parametrize(
+    ("text", "subtype"),
+    [("I've had no pain today", "doing_well"), ("That stew was lovely and hot", "good_news")],
+)
+def test_good_news_in_the_words_of_a_complaint_is_good_news(text, subtype, embedder):
+    assert reading(text, embedder).subtype == subtype
+
+
+@pytest.mark.parametrize("text", ["No pain now, but I feel so low", "The stew was lovely and hot but I had none"])
+def test_good_news_does_not_hide_what_follows_it(text):
+    assert first_match(read(text), feel(read(text)).emotion) is None
+
+
+@pytest.mark.parametrize("text", ["We nearly died laughing", "She laughed until she cried"])
+def test_laughter_is_not_bad_news(text):
+    feeling = feel(read(text))
+    assert (feeling.sour, feeling.distress) == (False, 0)
