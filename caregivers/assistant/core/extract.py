@@ -68,5 +68,12 @@ def _length(claims: Sequence[Claim]) -> int:
 
 def _repeats(statement: Sequence[Claim], claims: Sequence[Claim]) -> bool:
     """Word for word: a sentence that differs only by a number or a "not" is no repeat."""
-    said, new = (" ".join(plain_words(" ".join(claim.text for claim in some))) for some in (claims, statement))
-    return f" {new} " in f" {said} "
+    said = _words(claims)
+    items = [claim for claim in statement if claim.is_item]
+    # The same list, under an opening line that adds no word.
+    relisted = len(items) > 1 and _words(items) in said and set(_words(statement).split()) <= set(said.split())
+    return relisted or _words(statement) in said
+
+
+def _words(claims: Sequence[Claim]) -> str:
+    return f" {' '.join(plain_words(' '.join(claim.text for claim in claims)))} "

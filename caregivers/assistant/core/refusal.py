@@ -14,7 +14,8 @@ def refuse(
 ) -> Answer:
     """`missing` holds the question's words that the evidence lacks, and `nearest` the closest document's title."""
     wording = WORDING["reasons"][reason]
-    suggestions = [WORDING["without"].format(words=", ".join(missing[:3]))] if missing else []
+    lacking = " or ".join(f"“{word}”" for word in missing[:3])
+    suggestions = [WORDING["without"].format(words=lacking)] if missing else []
     suggestions += [WORDING["ask_about"].format(title=nearest)] if nearest else []
     suggestions += wording["suggestions"]
     return Answer(question, classification, reason=reason, message=wording["message"], suggestions=tuple(suggestions))

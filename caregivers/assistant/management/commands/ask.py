@@ -6,6 +6,7 @@ from caregivers.assistant.actions.asking import Reply, ask
 from caregivers.assistant.core.answering import BadQuestion
 from caregivers.assistant.core.answers import Answer
 from caregivers.assistant.core.classifier import Classification
+from caregivers.assistant.core.passages import Passage
 from companion.management.base import HomeCommand, numbered_lines, resident_named
 
 
@@ -45,9 +46,8 @@ class Command(HomeCommand):
 
 def _describe(answer: Answer) -> str:
     lines = [answer.text, ""]
-    for number, cited in enumerate(dict.fromkeys(citation.passage for citation in answer.citations), 1):
-        place = [cited.title, cited.heading, cited.page and f"page {cited.page}", cited.date]
-        lines.append(f"[{number}] {cited.document}: {'; '.join(str(part) for part in place if part)}")
+    sources = dict.fromkeys(_source(citation.passage) for citation in answer.citations)
+    lines += [f"[{number}] {source}" for number, source in enumerate(sources, 1)]
     if answer.answered:
         score = answer.groundedness
         lines.append(
@@ -55,3 +55,8 @@ def _describe(answer: Answer) -> str:
             f"relevance {score.relevance:.2f}, accuracy {score.accuracy:.2f}, verification {score.verification:.2f}."
         )
     return "\n".join([*lines, *(f"- {suggestion}" for suggestion in answer.suggestions)]).rstrip()
+
+
+def _source(cited: Passage) -> str:
+    place = [cited.title, cited.heading, cited.page and f"page {cited.page}", cited.date]
+    return f"{cited.document}: {'; '.join(str(part) for part in place if part)}"

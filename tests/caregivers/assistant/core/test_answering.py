@@ -88,3 +88,15 @@ def test_an_uncited_claim_fails_the_gate_whatever_the_score():
     scored = groundedness.score([cited, Claim("Use talc.", ())], relevance=0.8)
     assert scored.score == pytest.approx(0.8)
     assert not groundedness.passes(scored)
+
+
+@pytest.mark.parametrize(("opening", "times"), [("Signs of thrush include", 1), ("Rare signs of thrush include", 2)])
+def test_a_list_is_said_again_only_if_its_opening_adds_something(opening, times):
+    signs = "- white patches\n- a sore tongue"
+    text = f"# Thrush\n\nSigns of thrush in the mouth include:\n{signs}\n\n{opening}:\n{signs}"
+    answer = find_answer("What are the signs of thrush?", index_of({"thrush.md": text}))
+    assert answer.text.count(signs) == times
+
+
+def test_each_missing_word_is_named_apart(ask):
+    assert "” or “" in ask("How do I clean a tracheostomy cannula?").suggestions[0]

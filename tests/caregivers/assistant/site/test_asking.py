@@ -26,6 +26,14 @@ def test_the_command_answers_every_line_even_a_bad_one(fire_policy, tmp_path):
     assert rows[3]["suggestions"]
 
 
+def test_the_command_names_a_source_once_however_many_of_its_passages_are_quoted(home):
+    doors = [f"The fire assembly point for door {number} is by the oak tree in the car park." for number in range(9)]
+    add_document(name="fire.md", content=policy("\n\n".join(doors)), actor="The console")
+    assert len({cited.passage for cited in ask(question=WHERE, reader=None).answer.citations}) > 1
+    call_command("ask", WHERE, stdout=(out := StringIO()))
+    assert out.getvalue().count("fire.md") == 1
+
+
 def test_the_api_answers_as_its_schema_says_and_links_to_the_quote(fire_policy, manager, client):
     answer = client.post("/api/v1/ask/", {"question": WHERE}, content_type="application/json").json()
     assert answer.keys() == CitedAnswerSerializer().fields.keys()
