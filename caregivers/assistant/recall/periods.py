@@ -5,16 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from caregivers.assistant.core.time_words import COUNTS, HOURS_IN, MONTHS, WEEKDAYS, hours_in, midnight
+
 DAY = timedelta(days=1)
 PARTS = {"morning": (6, 12), "afternoon": (12, 17), "evening": (17, 22), "night": (22, 30)}
 
-_NUMBERS = {"a": 1, "few": 3, "couple of": 2} | {
-    word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
-}
-_HOURS_IN = {"hour": 1, "day": 24, "night": 24, "week": 168, "fortnight": 336, "month": 720, "year": 8760}
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NUMBER, _UNIT = rf"\d{{1,3}}|{'|'.join(_NUMBERS)}", "|".join(_HOURS_IN)
+_MONTHS = [month[:3] for month in MONTHS]
+_NUMBER, _UNIT = rf"\d{{1,3}}|a|{'|'.join(COUNTS)}", "|".join(HOURS_IN)
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DATE, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?:,? (?P<year>20\d\d))?"
 _PART = re.compile(rf"\b(?:over)?({'|'.join(PARTS)})(?:s|[- ]?time)?\b")
@@ -66,27 +63,23 @@ def read_period(folded: str, now: datetime) -> tuple[Period, str]:
     return period, folded
 
 
-def _midnight(now: datetime) -> datetime:
-    return now.replace(hour=0, minute=0, second=0, microsecond=0)
-
-
 def _day(now: datetime, back: int) -> Span:
-    return _midnight(now) - back * DAY, _midnight(now) - (back - 1) * DAY
+    return midnight(now) - back * DAY, midnight(now) - (back - 1) * DAY
 
 
 def _length(match: re.Match[str]) -> timedelta:
-    number = match["number"] or "1"
-    return timedelta(hours=(_NUMBERS.get(number) or int(number)) * _HOURS_IN[match["unit"]])
+    count = "1" if match["number"] in (None, "a") else match["number"]
+    return timedelta(hours=hours_in(count, match["unit"]))
 
 
 def _ago(match: re.Match[str], now: datetime) -> Span:
-    margin = timedelta(hours=_HOURS_IN[match["unit"]] / 2) if match["unit"] not in ("day", "night") else None
+    margin = timedelta(hours=HOURS_IN[match["unit"]] / 2) if match["unit"] not in ("day", "night") else None
     then = now - _length(match)
     return (then - margin, then + margin) if margin else _day(then, 0)
 
 
 def _calendar_month(moment: datetime) -> Span:
-    first = _midnight(moment).replace(day=1)
+    first = midnight(moment).replace(day=1)
     return first, (first + 32 * DAY).replace(day=1)
 
 
@@ -98,7 +91,7 @@ def _dated(match: re.Match[str], now: datetime) -> Span:
 
 
 def _weekday(match: re.Match[str], now: datetime) -> Span:
-    back = (now.weekday() - _WEEKDAYS.index(match["weekday"])) % 7
+    back = (now.weekday() - WEEKDAYS.index(match["weekday"])) % 7
     return _day(now, back or 7 * bool(match["last"]))
 
 
@@ -126,6 +119,6 @@ _SPANS: list[tuple[str, Callable[[re.Match[str], datetime], Span]]] = [
     (rf"{_DATE} (?:of )?{_MONTH}{_YEAR}", _dated),
     (rf"{_MONTH} {_DATE}{_YEAR}", _dated),
     (rf"(?:in |during |(?<=since )){_MONTH}{_YEAR}", _dated),
-    (rf"(?P<last>last )?(?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday),
+    (rf"(?P<last>last )?(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
     (r"recent(?:ly)?|lately", lambda _, now: (now - 14 * DAY, now)),
 ]

@@ -6,20 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from caregivers.assistant.core.time_words import COUNTS, HOURS_IN, MONTHS, WEEKDAYS, hours_in, midnight
+
 MOST_DAYS = 366
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_HOURS = {"hour": 1, "day": 24, "night": 24, "week": 168, "fortnight": 336, "month": 720, "quarter": 2160, "year": 8760}
-_MONTHS = [name.lower() for name in calendar.month_name[1:]]
-_DAYS = [name.lower() for name in calendar.day_name]
-_LENGTH = re.compile(rf"\b(\d{{1,6}}|{'|'.join(_NUMBERS)}|few|couple of)[ -]?({'|'.join(_HOURS)})s?\b")
+_LENGTH = re.compile(rf"\b(\d{{1,6}}|{'|'.join(COUNTS)})[ -]?({'|'.join(HOURS_IN)})s?\b")
 _ONE = re.compile(
     r"\b(?:(?:this|last|past|a|the) (week|month|quarter|year)|(fortnight)(?:ly)?|(week|month|quarter)ly)\b"
 )
 _NIGHT = re.compile(r"\b(?:last night|night shift|night handover)\b")
-_DAY = re.compile(rf"\b(since )?(today|this morning|yesterday|{'|'.join(_DAYS)})\b(?! \d)")
+_DAY = re.compile(rf"\b(since )?(today|this morning|yesterday|{'|'.join(WEEKDAYS)})\b(?! \d)")
 _DATE = re.compile(
-    rf"\b(?:(since )|in |during |on )?(?:(?:{'|'.join(_DAYS)}) )?(?:the )?(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
-    rf"({'|'.join(_MONTHS)})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?: (20\d\d))?"
+    rf"\b(?:(since )|in |during |on )?(?:(?:{'|'.join(WEEKDAYS)}) )?(?:the )?(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
+    rf"({'|'.join(MONTHS)})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?: (20\d\d))?"
 )
 
 
@@ -48,16 +46,15 @@ def read_period(text: str, now: datetime) -> tuple[Period | None, str]:
 
 
 def _length(match: re.Match[str], now: datetime) -> Period | None:
-    words = {"few": 3, "couple of": 2} | {word: number for number, word in enumerate(_NUMBERS, 1)}
-    return last((words.get(match[1]) or int(match[1])) * _HOURS[match[2]], now)
+    return last(hours_in(match[1], match[2]), now)
 
 
 def _one(match: re.Match[str], now: datetime) -> Period | None:
-    return last(_HOURS[match[1] or match[2] or match[3]], now)
+    return last(HOURS_IN[match[1] or match[2] or match[3]], now)
 
 
 def _night(match: re.Match[str], now: datetime) -> Period | None:
-    start = _midnight(now) - timedelta(hours=4)
+    start = midnight(now) - timedelta(hours=4)
     # A handover runs up to the present, or it would hide the morning.
     if match[0] != "last night":
         return _between(start if now.hour < 21 else start + timedelta(days=1), now, now)
@@ -65,27 +62,23 @@ def _night(match: re.Match[str], now: datetime) -> Period | None:
 
 
 def _day(match: re.Match[str], now: datetime) -> Period | None:
-    back = (now.weekday() - _DAYS.index(match[2])) % 7 if match[2] in _DAYS else int(match[2] == "yesterday")
-    start = _midnight(now) - timedelta(days=back)
+    back = (now.weekday() - WEEKDAYS.index(match[2])) % 7 if match[2] in WEEKDAYS else int(match[2] == "yesterday")
+    start = midnight(now) - timedelta(days=back)
     return _between(start, now if match[1] else start + timedelta(days=1), now)
 
 
 def _date(match: re.Match[str], now: datetime) -> Period | None:
-    day, month = match[2] or match[4], _MONTHS.index(match[3]) + 1
+    day, month = match[2] or match[4], MONTHS.index(match[3]) + 1
     # Alone, "May" or "June" may be a name.
     if not day and not match[0].startswith(("since ", "in ", "during ")):
         return None
     for year in [int(match[5])] if match[5] else [now.year, now.year - 1]:
         with suppress(ValueError):
-            start = _midnight(now).replace(year=year, month=month, day=int(day or 1))
+            start = midnight(now).replace(year=year, month=month, day=int(day or 1))
             if start <= now:
                 days = 1 if day else calendar.monthrange(year, month)[1]
                 return _between(start, now if match[1] else start + timedelta(days=days), now)
     return None
-
-
-def _midnight(now: datetime) -> datetime:
-    return now.replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _between(start: datetime, end: datetime, now: datetime) -> Period:

@@ -32,6 +32,7 @@ def carer(margaret):
         ("last night", "from 14 April to 15 April 2026, between 22:00 and 06:00"),
         ("yesterday afternoon", "on Tuesday 14 April 2026, between 12:00 and 17:00"),
         ("past three days", "from 12 April to 15 April 2026"),
+        ("last twelve days", "from 3 April to 15 April 2026"),
         ("2 days ago", "on Monday 13 April 2026"),
         ("since monday", "from 13 April to 15 April 2026"),
         ("3rd of december", "on Wednesday 3 December 2025"),
