@@ -1,11 +1,10 @@
 """How often an approved answer is found, and how often it is wrongly given."""
 
-import argparse
-import json
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.case_files import chosen_cases
 from benchmarks.model import load_embedder
 from companion.core.english.utterance import read
 from companion.core.knowing.questions import answer_to
@@ -34,18 +33,10 @@ def measure(cases: list[dict[str, Any]], embedder: Embedder | None, show_misses:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=CASES, help="JSON lines with known, text and same")
-    parser.add_argument("--part", help="only rows with this part, such as dev or test")
-    parser.add_argument("--misses", action="store_true", help="print each miss, except from the test part")
-    options = parser.parse_args()
-    rows = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines() if line.strip()]
-    cases = [row for row in rows if options.part in (None, row.get("part"))]
-    if not cases:
-        parser.error(f"{options.file} has no rows to measure")
+    cases, show_misses = chosen_cases(__doc__, CASES, "known, text and same")
     for title, model in (("With the embedding model", load_embedder()), ("Without it", None)):
         print(title)
-        measure(cases, model, options.misses and all(case.get("part") != "test" for case in cases))
+        measure(cases, model, show_misses)
 
 
 if __name__ == "__main__":

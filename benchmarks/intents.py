@@ -1,13 +1,12 @@
 """How often Clara picks the right intent: python -m benchmarks.intents [FILE] [--part test] [--misses]"""
 
-import argparse
-import json
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+from benchmarks.case_files import chosen_cases
 from benchmarks.model import load_embedder
 from companion.core.bank import starter_entries
 from companion.core.pipeline import listen, plan, warm
@@ -46,16 +45,7 @@ def measure(cases: list[dict[str, str]], embedder: Embedder | None, show_misses:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=CASES, help="JSON lines with text and intent")
-    parser.add_argument("--part", help="only rows with this part, such as dev or test")
-    parser.add_argument("--misses", action="store_true", help="print each miss, except from the test part")
-    options = parser.parse_args()
-    rows = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines() if line.strip()]
-    cases = [row for row in rows if options.part in (None, row.get("part"))]
-    if not cases:
-        parser.error(f"{options.file} has no rows to measure")
-    show_misses = options.misses and all(case.get("part") != "test" for case in cases)
+    cases, show_misses = chosen_cases(__doc__, CASES, "text and intent")
     embedder = load_embedder()
     warm(starter_entries(), embedder)
     for title, model in (("With the embedding model", embedder), ("Without it", None)):

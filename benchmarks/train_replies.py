@@ -2,14 +2,13 @@
 
 import argparse
 import random
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.model import FOLDER, load_embedder
-from benchmarks.risk_training.fitting import CLASSES, HalfVector, fit_network, fit_wording
+from benchmarks.model import load_embedder
+from benchmarks.risk_training.fitting import CLASSES, fit_network, fit_wording
+from benchmarks.risk_training.states import token_states
 from companion.core.bank import starter_entries
 from companion.core.checking.contracts import CONTRACTS
 from companion.core.choosing.placeholders import without_name
@@ -20,7 +19,6 @@ from companion.core.subtypes import note_for
 from companion.core.text import sentences
 
 EXAMPLES = Path(__file__).parent / "cases" / "reply_training"
-EMBEDDED = FOLDER / "reply_training.sqlite3"
 NETWORKS = 4
 _OPENINGS = ("oh, ", "well, ", "and ", "but ", "now, ", "you know, ", "of course, ", "i think ", "still, ", "yes, ")
 _JOINS = (", and ", ", but ", ", so ", ", ")
@@ -103,20 +101,6 @@ def _recast(text: str, chance: random.Random) -> str:
     return chance.choice(("", "and ", "then ", "soon ", "after a while, ", "that evening, ", "slowly, ")) + recast
 
 
-def embedded(texts: list[str]) -> list[HalfVector]:
-    """Token states, kept beside the model, so that a later run embeds only what is new."""
-    embedder = load_embedder()
-    width = embedder.run("a").shape[1]
-    with closing(sqlite3.connect(EMBEDDED)) as store:
-        store.execute("CREATE TABLE IF NOT EXISTS states (text TEXT PRIMARY KEY, halves BLOB)")
-        known = dict(store.execute("SELECT text, halves FROM states"))
-        new = {text: embedder.run(text).astype(np.float16).tobytes() for text in set(texts) - known.keys()}
-        store.executemany("INSERT OR REPLACE INTO states VALUES (?, ?)", new.items())
-        store.commit()
-    known |= new
-    return [np.frombuffer(known[text], np.float16).reshape(-1, width) for text in texts]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--to", type=Path, default=WEIGHTS, help="where to write the weights")
@@ -126,7 +110,7 @@ def main() -> None:
     originals = examples()
     varied = with_variations(originals)
     print(f"Embedding {len(originals)} sentences and their variations, {len(varied)} in all", flush=True)
-    states = embedded([text for text, _ in varied])
+    states = token_states([text for text, _ in varied], load_embedder().run)
     labels = np.array([KINDS.index(kind) for _, kind in varied])
     print(f"Fitting {NETWORKS} networks", flush=True)
     networks = tuple(fit_network(states, labels, seed) for seed in range(NETWORKS))
