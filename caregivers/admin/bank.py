@@ -25,7 +25,8 @@ class EntryForm(forms.ModelForm):
     text = forms.CharField(
         max_length=1500,
         widget=forms.Textarea({"rows": 6, "class": "vLargeTextField"}),
-        help_text="May hold “, {name}”, {weekday}, {part_of_day}, {clock}, {home}, {room}, {topic} or {detail}.",
+        help_text="May hold “, {name}”, {weekday}, {part_of_day}, {clock}, {date}, {home}, {room}, {topic} "
+        "or {detail}.",
     )
 
 
