@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from caregivers.assistant.core.name_spelling import as_typed
 from caregivers.assistant.recall.words import WORDS
-from companion.core.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*")
 _ORDINARY = frozenset(WORDS["ordinary_names"].split())
 _TITLES = ("mr", "mrs", "ms", "miss", "dr")
-# Few keyboards have these, and they have no accent to strip.
-_PLAIN = str.maketrans("łøđ", "lod")
 _LONGEST = 6
 
 Spelling = tuple[str, ...]
@@ -39,7 +37,7 @@ def mentions(question: str, residents: Iterable[Named]) -> list[Mention]:
     """The longest name wins at each place, so "Margaret Hale" does not also mean another Margaret."""
     found, place = [], 0
     tokens = list(_WORD.finditer(question))
-    asked = [_plain(token[0]) for token in tokens]
+    asked = [as_typed(token[0]) for token in tokens]
     known: dict[Spelling, set[int]] = {}
     for resident in residents:
         for spelling in _spellings(resident):
@@ -74,12 +72,8 @@ def could_name(question: str, residents: Iterable[Named]) -> frozenset[int]:
     return frozenset(by_surname).union(*(mention.ids for mention in mentions(question, residents)))
 
 
-def _plain(word: str) -> str:
-    return fold(word).translate(_PLAIN)
-
-
 def _spelt(name: str) -> Spelling:
-    return tuple(map(_plain, _WORD.findall(name)))
+    return tuple(map(as_typed, _WORD.findall(name)))
 
 
 def _spellings(resident: Named) -> set[Spelling]:
@@ -96,7 +90,7 @@ def _spellings(resident: Named) -> set[Spelling]:
 def _is_a_name(token: re.Match[str], question: str) -> bool:
     before, after = question[: token.start()].split(), question[token.end() : token.end() + 2]
     previous = before[-1].lower() if before else "."
-    if _plain(token[0]) not in _ORDINARY or after in ("'s", "’s") or previous in ("did", "has", "was"):
+    if as_typed(token[0]) not in _ORDINARY or after in ("'s", "’s") or previous in ("did", "has", "was"):
         return True
     is_month = previous in ("in", "since", "during", "of") or previous[0].isdigit()
     if previous[-1] in ".?!":

@@ -2,7 +2,8 @@
 
 import re
 
-from caregivers.assistant.core.reports.artifacts import Charter
+from caregivers.assistant.core.name_spelling import as_typed
+from caregivers.assistant.core.reports.artifacts import Charter, Person
 from caregivers.assistant.core.reports.phrases import WORDS, holds
 from caregivers.assistant.core.reports.records import Records
 from companion.core.text import fold, words
@@ -14,17 +15,17 @@ class FamilyScreen:
     """Errs towards leaving out: a note is dropped whole for one doubtful word."""
 
     def __init__(self, charter: Charter, records: Records) -> None:
-        own = {word for person in charter.people for word in words(f"{person.name} {person.full_name}")}
+        own = {word for person in charter.people for word in _name_words(person)}
         others = records.other_residents()
         self._rooms = {fold(person.room) for person in charter.people}
-        self._names = {word for person in others for word in words(f"{person.name} {person.full_name}")} - own
+        self._names = {word for person in others for word in _name_words(person)} - own
         self._names = {name for name in self._names if len(name) > 1}
         # Someone who shares their first name is told apart by an initial, or as "the other".
         self._namesakes = [
             phrase
             for person in others
-            if (name := fold(person.name)) in own
-            for phrase in (f"other {name}", f"{name} {fold(person.full_name.split()[-1])[:1]}")
+            if (name := as_typed(person.name)) in own
+            for phrase in (f"other {name}", f"{name} {as_typed(person.full_name.split()[-1])[:1]}")
         ]
 
     def names_someone(self, text: str) -> bool:
@@ -34,11 +35,15 @@ class FamilyScreen:
     def allows(self, text: str) -> bool:
         return not (
             self._names_in(text)
-            or holds(text, self._namesakes)
+            or holds(as_typed(text), self._namesakes)
             or holds(text, WORDS["family"]["others"])
             or holds(text, WORDS["family"]["private"])
             or not self._rooms.issuperset(_ROOM.findall(fold(text)))
         )
 
     def _names_in(self, text: str) -> bool:
-        return not self._names.isdisjoint(word.removesuffix("'s") for word in words(text))
+        return not self._names.isdisjoint(word.removesuffix("'s") for word in words(as_typed(text)))
+
+
+def _name_words(person: Person) -> list[str]:
+    return words(as_typed(f"{person.name} {person.full_name}"))

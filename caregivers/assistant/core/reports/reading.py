@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from caregivers.assistant.core.name_spelling import as_typed
 from caregivers.assistant.core.reports.artifacts import Kind, Person
 from caregivers.assistant.core.reports.periods import Period, read_period
 from caregivers.assistant.core.reports.phrases import KINDS, TOPICS, WORDS, holds, listed, pattern
@@ -104,11 +105,14 @@ def _names(text: str, request: str, people: Sequence[Person]) -> tuple[tuple[tup
     for person in people:
         surname = person.full_name.split()[-1]
         exact = {person.full_name, f"{person.name} {surname}", f"room {person.room}" if person.room else ""}
-        for name in {fold(name) for name in (*exact, person.record_id) if " " in name or _is_id(name)}:
+        for name in {as_typed(name) for name in (*exact, person.record_id) if " " in name or _is_id(name)}:
             whole.setdefault(name, []).append(person)
-        for name in {fold(part) for part in (person.name, *person.full_name.split())}:
+        for name in {as_typed(part) for part in (person.name, *person.full_name.split())}:
             parts.setdefault(name, []).append(person)
-    capitals = {fold(word) for word in re.findall(r"(?<=\s)[A-Z]\w+", request)}
+    capitals = {as_typed(word) for word in re.findall(r"(?<=\s)[A-Z]\w+", request)}
+    known = {word for name in parts for word in words(name)}
+    # Other words keep their letters, since the records are searched for them.
+    text = re.sub(r"\w+", lambda word: typed if (typed := as_typed(word[0])) in known else word[0], text)
     named = []
     for names in (whole, parts):
         for name, meant in names.items():

@@ -93,3 +93,11 @@ def test_any_request_gets_at_most_two_questions_or_a_plan_that_passes_after_one_
     if not framed.questions:
         plan = planner.required(framed)
         assert critic.criticise(planner.revise(plan, critic.criticise(plan, framed), framed), framed) == []
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("Bjørn", "Bjorn"), ("Bjorn", "Bjørn"), ("Bjørn", "Bjørn")])
+def test_a_name_is_found_with_or_without_its_stroked_letter(stored, typed):
+    bjorn = Person(6, stored, f"{stored} Lund", "2", "Garden")
+    framed = frame(Request(f"has {typed} spoken of Tromsø?"), Directory([*PEOPLE, bjorn]), NOW, "Europe/London")
+    assert framed.people == (bjorn,)
+    assert "tromsø" in framed.terms

@@ -123,6 +123,14 @@ def test_a_timeline_is_in_order_and_keeps_words_apart_from_findings(garden):
     ]
 
 
+def test_a_family_update_drops_a_name_typed_without_its_stroked_letter(garden):
+    ResidentFactory(unit=garden.unit, first_name="Bjørn", last_name="Lund", room="2")
+    garden.margaret.notes.create(text="Played cards with Bjorn.", written_at=ago(days=6))
+    said = prose(written("family update for Margaret")[1])
+    assert "Ate all of her lunch." in said
+    assert "cards" not in said
+
+
 def test_a_family_update_holds_no_transcript_no_safeguarding_and_nobody_else(garden):
     lead = garden.nurse
     lead.role = "safeguarding_lead"
