@@ -1,0 +1,1 @@
+"""One archive of the whole home. `taking` and `restoring` have the steps."""
