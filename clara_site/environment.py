@@ -1,8 +1,10 @@
 """Settings that come from this machine."""
 
+import contextlib
 import os
 import secrets
 import socket
+import sys
 from pathlib import Path
 
 import ifaddr
@@ -52,3 +54,20 @@ def seconds(variable: str, default: float) -> float:
     if not 0 < value <= 600:
         raise ImproperlyConfigured(f"{variable} must be a number of seconds above 0 and up to 600, not {text!r}")
     return value
+
+
+def log_format() -> str:
+    chosen = os.environ.get("CLARA_LOG_FORMAT", "").strip().lower() or ("text" if sys.stderr.isatty() else "json")
+    if chosen not in ("text", "json"):
+        raise ImproperlyConfigured(f"CLARA_LOG_FORMAT must be json or text, not {chosen!r}")
+    return chosen
+
+
+def allow_many_sockets() -> None:
+    """The usual limit of 1,024 open files is fewer than a group of homes has tablets."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

@@ -1,23 +1,63 @@
+"""/healthz: whether a call for help would be heard, stored and passed on."""
+
+import shutil
+from collections.abc import Callable
+
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, JsonResponse
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from caregivers.queries.board import escalation_is_running
-from companion import configured
+from companion import configured, switchboard
+from companion.core.risk.classifier import heard_by_classifier
 from companion.models import Home
+
+PATH = "/healthz"
+LITTLE_ROOM = 200 * 1024 * 1024
+# A working classifier alerts on this.
+KNOWN_EMERGENCY = "I have fallen and I cannot get up"
+
+
+def answer_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Ahead of the middleware that needs the database, so that its absence can be reported."""
+    return lambda request: healthz(request) if request.path == PATH else get_response(request)
 
 
 @login_not_required
+@never_cache
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    """A weakened screen is reported but is still 200: taking Clara out of service would be worse."""
-    running = escalation_is_running(Home.load(), timezone.now())
-    whole = configured.embedder() is not None
-    report = {
-        "status": "failing" if not running else "ok" if whole else "weakened",
-        "database": "ok",
-        "escalation": "ok" if running else "stopped",
-        "risk_screen": "ok" if whole else "weakened: rules only",
-    }
-    return JsonResponse(report, status=200 if running else 503)
+    """A weakness is reported but is still 200: taking Clara out of service would be worse."""
+    vital = _database_and_escalation()
+    others = {"risk_screen": _risk_screen(), "disk": _disk()}
+    if switchboard.relay.is_needed:
+        others["redis"] = "away" if switchboard.relay.is_lost else "ok"
+    failing, weakened = (set(parts.values()) != {"ok"} for parts in (vital, others))
+    status = "failing" if failing else "weakened" if weakened else "ok"
+    return JsonResponse({"status": status, **vital, **others}, status=503 if failing else 200)
+
+
+def _database_and_escalation() -> dict[str, str]:
+    """The loop's heartbeat is a write, so a database that can only be read shows here too."""
+    try:
+        running = escalation_is_running(Home.load(), timezone.now())
+    except Error:
+        return {"database": "away", "escalation": "stopped"}
+    return {"database": "ok", "escalation": "ok" if running else "stopped"}
+
+
+def _risk_screen() -> str:
+    embedder = configured.embedder()
+    try:
+        works = embedder and any(risk.tier.alerts for risk in heard_by_classifier(KNOWN_EMERGENCY, embedder))
+    except Exception:
+        works = False
+    return "ok" if works else "weakened: rules only"
+
+
+def _disk() -> str:
+    return "ok" if shutil.disk_usage(settings.CLARA_DATA_DIR).free >= LITTLE_ROOM else "nearly full"

@@ -14,18 +14,24 @@ from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
-from companion import configured
+from companion import configured, switchboard, tallying
 from companion.core import pipeline
 from companion.core.situation import Situation
 from companion.models import Home
 from companion.providers.claude import Claude
 from companion.queries.bank import usable_entries
+from companion.sockets.presence import mark_connected
 from companion.workers import in_database, in_thought
 from moderator.jobs.conducting import conduct
 
 logger = logging.getLogger(__name__)
 
 Job = Callable[[], Awaitable[None]]
+
+
+async def store_tallies() -> None:
+    await in_database(tallying.store)
+
 
 # Each job with the seconds between its rounds.
 JOBS: list[tuple[Job, float]] = [
@@ -34,6 +40,8 @@ JOBS: list[tuple[Job, float]] = [
     (conduct, 0.4),
     (write_reports, 0.5),
     (index_library, 1),
+    (mark_connected, 1),
+    (store_tallies, 5),
     (glean_knowledge, 5),
     (purge_old, 60),
     (watch_baselines, 600),
@@ -42,15 +50,19 @@ JOBS: list[tuple[Job, float]] = [
 
 async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]) -> None:
     await receive()
+    logging.getLogger("clara.alerts").setLevel(logging.INFO)
     # Before the first request, so that "ready" means that timers run and the first reply is quick.
     await _run(_warm_up)
     await _run(escalate)
     loops = [asyncio.create_task(_repeat(job, seconds)) for job, seconds in JOBS]
+    if switchboard.relay.is_needed:
+        loops.append(asyncio.create_task(switchboard.relay.run()))
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for loop in loops:
         loop.cancel()
     await asyncio.gather(*loops, return_exceptions=True)
+    await _run(store_tallies)
     await send({"type": "lifespan.shutdown.complete"})
 
 

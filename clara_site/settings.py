@@ -17,7 +17,8 @@ CLARA_DATA_DIR = environment.data_folder()
 CLARA_EMBEDDING_DIR = CLARA_DATA_DIR / "models" / "all-MiniLM-L6-v2"
 CLARA_PUBLIC_URL = env.str("CLARA_PUBLIC_URL", "").rstrip("/")
 # For links in notifications. Without a public address, `clara serve` fills in the one that it listens on.
-CLARA_LINK_BASE = CLARA_PUBLIC_URL
+CLARA_LINK_BASE = CLARA_PUBLIC_URL or env.str("CLARA_LINK_BASE", "")
+CLARA_METRICS_TOKEN = env.str("CLARA_METRICS_TOKEN", "").strip()
 CLARA_LLM_API_KEY = env.str("CLARA_LLM_API_KEY", "").strip()
 CLARA_LLM_BASE_URL = env.str("CLARA_LLM_BASE_URL", "").strip()
 CLARA_LLM_MODEL = env.str("CLARA_LLM_MODEL", "") or "claude-haiku-5-5"
@@ -40,7 +41,13 @@ ALLOWED_HOSTS = [*environment.own_hosts(), *env.list("CLARA_ALLOWED_HOSTS", defa
 if CLARA_PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(CLARA_PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [CLARA_PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_LINK_BASE.startswith("https:")
+if CLARA_PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Under the year that browsers' preload lists ask for, so that nobody else can put a home's name on one.
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    # Monitors ask each process directly, behind the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 
 INSTALLED_APPS = [
     "clara_site",
@@ -68,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "clara_site.health.answer_first",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -83,8 +91,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "clara_site.urls"
 ASGI_APPLICATION = "clara_site.asgi.application"
-CHANNEL_LAYERS = {"default": storage.channel_layer(env.str("REDIS_URL", "").strip())}
 DATABASES = {"default": storage.database(env.str("DATABASE_URL", "").strip(), CLARA_DATA_DIR)}
+CHANNEL_LAYERS = {"default": storage.channel_layer(env.str("REDIS_URL", "").strip(), str(DATABASES["default"]["NAME"]))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TEMPLATES = [
@@ -178,15 +186,25 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 USE_TZ = True
 
+_CONSOLE = {"class": "logging.StreamHandler", "formatter": environment.log_format()}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "clara_site.logs.DiscreetFormatter"}},
-    # The level is set here too, because bm25s lowers its own logger's.
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet", "level": "WARNING"}},
+    "formatters": {
+        "text": {"()": "clara_site.logs.DiscreetFormatter"},
+        "json": {"()": "clara_site.logs.JsonFormatter"},
+    },
+    "filters": {"repeats": {"()": "clara_site.logs.Repeats"}},
+    "handlers": {
+        # The level is set here too, because bm25s lowers its own logger's.
+        "console": {**_CONSOLE, "level": "WARNING", "filters": ["repeats"]},
+        "events": _CONSOLE,
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # Each step of an alert. The server lowers the level, so that commands stay quiet.
+        "clara.alerts": {"handlers": ["events"], "level": "WARNING", "propagate": False},
         # Apprise logs the addresses of channels, which hold their passwords.
         "apprise": {"level": "CRITICAL"},
     },

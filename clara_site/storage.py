@@ -28,14 +28,15 @@ def database(url: str, folder: Path) -> dict[str, Any]:
     return {**config, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
-def channel_layer(url: str) -> dict[str, Any]:
+def channel_layer(url: str, home: str) -> dict[str, Any]:
     if not url:
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
     _require("REDIS_URL", url, ("redis", "rediss", "unix"), "channels_redis")
     # The other Redis layer drops idle sockets, and messages under load.
+    # Pub/sub ignores Redis's database numbers, so the prefix keeps homes that share a server apart.
     return {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [{"address": url, "socket_connect_timeout": CONNECT_SECONDS}], "prefix": "clara"},
+        "CONFIG": {"hosts": [{"address": url, "socket_connect_timeout": CONNECT_SECONDS}], "prefix": f"clara.{home}."},
     }
 
 

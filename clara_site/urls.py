@@ -1,12 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from clara_site import front, health
+from clara_site import front, health, metrics
 from clara_site.demo import doors
 
 urlpatterns = [
     path("", front.front_page, name="front"),
     path("healthz", health.healthz, name="healthz"),
+    path("metrics", metrics.metrics, name="metrics"),
     path("demo/resident/<str:record_id>/", doors.enter_as_resident, name="demo_resident"),
     path("demo/staff/<str:username>/", doors.enter_as_staff, name="demo_staff"),
     path("voice/", include("clara_site.voice.urls")),

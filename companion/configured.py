@@ -7,7 +7,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from companion.core.ports import Embedder, LanguageModel
+from companion import tallying
+from companion.core.ports import Draft, Embedder, LanguageModel
 from companion.models import Home, Resident
 from companion.providers import embedding_files
 from companion.providers.claude import Claude
@@ -23,7 +24,7 @@ def embedder() -> Embedder | None:
 
 
 def resident_model() -> LanguageModel | None:
-    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_MODEL)
+    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_MODEL, "residents")
 
 
 def model_for(home: Home, residents: Iterable[Resident] = ()) -> LanguageModel | None:
@@ -36,7 +37,7 @@ def may_send_words_of(residents: Iterable[Resident]) -> bool:
 
 
 def staff_model() -> LanguageModel | None:
-    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_STAFF_MODEL)
+    return _claude(settings.CLARA_LLM_API_KEY, settings.CLARA_LLM_BASE_URL, settings.CLARA_LLM_STAFF_MODEL, "staff")
 
 
 @cache
@@ -51,5 +52,9 @@ def _load_embedder(folder: Path) -> Embedder | None:
 
 
 @cache
-def _claude(api_key: str, base_url: str, model: str) -> LanguageModel | None:
-    return Claude(api_key, base_url, model) if api_key or base_url else None
+def _claude(api_key: str, base_url: str, model: str, audience: str) -> LanguageModel | None:
+    def count(draft: Draft) -> None:
+        tallying.MODEL_TOKENS.add(draft.input_tokens, audience=audience, direction="input")
+        tallying.MODEL_TOKENS.add(draft.output_tokens, audience=audience, direction="output")
+
+    return Claude(api_key, base_url, model, count) if api_key or base_url else None

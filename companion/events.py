@@ -1,12 +1,8 @@
 """Nudges to open sockets. They carry no data: the database is the truth, and a lost nudge only costs seconds."""
 
-import logging
-
-from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
 from django.db import transaction
 
-logger = logging.getLogger(__name__)
+from companion import switchboard
 
 BOARDS = "boards"
 
@@ -17,17 +13,14 @@ def resident_group(resident_id: int) -> str:
 
 def nudge(group: str) -> None:
     """Tells a group's sockets to look again, once the present transaction is on disk."""
-
-    def send() -> None:
-        try:
-            if layer := get_channel_layer():
-                async_to_sync(layer.group_send)(group, {"type": "nudged"})
-        except Exception:
-            logger.exception("Could not nudge %s", group)
-
-    transaction.on_commit(send)
+    transaction.on_commit(lambda: switchboard.announce(group, {"type": "nudged"}), robust=True)
 
 
 def alert_changed(resident_id: int) -> None:
     nudge(BOARDS)
     nudge(resident_group(resident_id))
+
+
+def call_unsaved(*, message_id: str, resident_id: int, place: str) -> None:
+    """The one exception: when the database will not take a call for help, every board is told where it came from."""
+    switchboard.announce(BOARDS, {"type": "unsaved", "id": message_id, "resident": resident_id, "place": place})

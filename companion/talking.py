@@ -83,6 +83,11 @@ async def answer(heard: Heard, *, deadline: float | None = None, now: datetime |
     return await in_database(record_reply, to=heard.turn, reply=reply, now=now or timezone.now())
 
 
+async def sounds_urgent(text: str) -> bool:
+    """For when the database has failed: the screen, with nothing known of the resident."""
+    return (await in_thought(_listen, text, Situation(now=timezone.now()))).risk.tier.alerts
+
+
 def _look_up(resident_id: int, message_id: str, now: datetime) -> tuple[Surroundings, Turn | None]:
     resident, home = Resident.objects.get(pk=resident_id), Home.load()
     stored = find_message(resident, message_id) if message_id else None

@@ -1,32 +1,57 @@
-"""Threads for the blocking work of sockets and loops, kept apart so that neither kind delays the other."""
+"""Threads for the blocking work of sockets and loops, kept apart so that no kind delays another."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
-from asgiref.sync import sync_to_async
-from django.db import Error, connection
+from django.db import InterfaceError, OperationalError, connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_database = ThreadPoolExecutor(2, "clara-database")
-_thought = ThreadPoolExecutor(2, "clara-thought")
+# After a failure to connect, queued work fails at once for this long, where each piece would wait its own timeout.
+REST_SECONDS = 0.5
 
 
-async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Unlike Channels' helper this keeps its connection: reopening SQLite costs more than most queries."""
+class DatabaseThreads:
+    """Unlike Channels' helper these keep their connections: reopening SQLite costs more than most queries."""
 
-    def run() -> T:
+    # Shared by all the threads: what one learns of the database spares the others.
+    _failed_at = _away_until = 0.0
+    _own = threading.local()
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._threads = ThreadPoolExecutor(threads, f"clara-{name}")
+
+    async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        job = partial(work, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._run, job)
+
+    @classmethod
+    def _run(cls, work: Callable[[], T]) -> T:
+        now = time.monotonic()
+        if getattr(cls._own, "used_at", now) < cls._failed_at:
+            # A restart of the database that broke another thread's connection broke this one too.
+            connection.close()
+        cls._own.used_at = now
+        if now < cls._away_until:
+            raise OperationalError("the database is away")
         try:
-            return work(*args, **kwargs)
-        except Error:
+            return work()
+        except (OperationalError, InterfaceError):
+            cls._failed_at = time.monotonic()
+            if connection.connection is None:
+                cls._away_until = cls._failed_at + REST_SECONDS
             connection.close()
             raise
 
-    return await sync_to_async(run, thread_sensitive=False, executor=_database)()
+
+in_database = DatabaseThreads("database", 2)
+_thought = ThreadPoolExecutor(2, "clara-thought")
 
 
 async def in_thought(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

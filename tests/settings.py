@@ -3,6 +3,9 @@ import os
 import shutil
 import tempfile
 
+import clara_site  # noqa: F401 - limits numpy's threads, so it must come first
+
+# isort: split
 from benchmarks.model import FOLDER
 
 # Nothing from the developer's own shell or home may reach a test.

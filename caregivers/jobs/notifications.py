@@ -5,18 +5,21 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
+from django.db import Error
 from django.urls import reverse
 from django.utils import timezone
 
 from caregivers.actions.deliveries import claim_deliveries, finish_delivery, queue_deliveries
 from caregivers.models import Delivery
 from caregivers.providers import notifier
+from companion import tallying
 from companion.models import Alert
 from companion.workers import in_database
 
 logger = logging.getLogger(__name__)
 
 AT_ONCE = 32
+RECORDING_TRIES = 30
 _senders = ThreadPoolExecutor(AT_ONCE, "clara-notify")
 sending: set[asyncio.Task[None]] = set()
 
@@ -31,13 +34,9 @@ async def notify() -> None:
 
 def notice(alert: Alert) -> tuple[str, str]:
     """Room, tier and a link: no name, no category and none of the resident's words."""
-    resident = alert.resident
-    place = f"Room {resident.room}" if resident.room else "A resident"
-    if resident.unit:
-        place += f" ({resident.unit})"
     link = settings.CLARA_LINK_BASE + reverse("board")
     need = "needs help now" if alert.is_immediate else "needs someone soon"
-    return f"Clara: {alert.tier} alert", f"{place} {need}. {link}"
+    return f"Clara: {alert.tier} alert", f"{alert.resident.place} {need}. {link}"
 
 
 async def _send(delivery: Delivery) -> None:
@@ -47,6 +46,15 @@ async def _send(delivery: Delivery) -> None:
     except Exception:
         logger.exception("Channel %s could not be used", delivery.channel_id)
         sent = False
+    tallying.NOTIFICATIONS.add(result="sent" if sent else "failed")
     if not sent:
-        logger.warning("Channel %s did not take alert %s", delivery.channel_id, delivery.alert_id)
-    await in_database(finish_delivery, delivery=delivery, succeeded=sent, now=timezone.now())
+        fields = {"event": "delivery_failed", "alert": delivery.alert_id, "channel": delivery.channel_id}
+        logger.warning("Channel %s did not take alert %s", delivery.channel_id, delivery.alert_id, extra=fields)
+    # A result that is never recorded is sent again, so it is worth waiting out a short outage.
+    for _ in range(RECORDING_TRIES):
+        try:
+            await in_database(finish_delivery, delivery=delivery, succeeded=sent, now=timezone.now())
+            break
+        except Error:
+            logger.exception("An attempt on channel %s could not be recorded", delivery.channel_id)
+            await asyncio.sleep(1)

@@ -7,7 +7,7 @@ from caregivers.models import User
 from caregivers.queries.board import escalation_is_running, open_cards
 from caregivers.queries.credentials import STATION_COOKIE, user_for_station
 from caregivers.sockets.staff import signed_in_carer
-from companion import events
+from companion import events, switchboard
 from companion.actions.alerts import mark_delivered
 from companion.models import Alert, Home
 from companion.sockets.base import Frame, LiveSocket
@@ -28,6 +28,12 @@ class BoardSocket(LiveSocket):
         """Sends the board even if nothing changed: the page takes silence for a dead connection."""
         frame = await in_database(self._read_board)
         await (self.send_frame(frame) if frame else self.end())
+
+    def notice(self, event: switchboard.Event) -> None:
+        if event["type"] == "unsaved":
+            self.start(self.send_frame(event))
+        else:
+            self.stale.set()
 
     async def take(self, frame: Frame) -> None:
         if frame["type"] != "shown" or not isinstance(frame.get("ids"), list):
@@ -55,6 +61,7 @@ class BoardSocket(LiveSocket):
             alerts = [
                 {
                     "id": card.alert.pk,
+                    "resident": card.alert.resident_id,
                     "ring": card.alert.ring,
                     "tier": card.alert.tier,
                     "state": card.alert.state,

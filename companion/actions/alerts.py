@@ -1,14 +1,17 @@
 """Every step in an alert's life."""
 
+import logging
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from companion import events
+from companion import events, tallying
 from companion.core.risk.tiers import Category, Tier
 from companion.models import Alert, AlertEvent, Resident, Turn
+
+logger = logging.getLogger("clara.alerts")
 
 Kind, Reach, State = AlertEvent.Kind, Alert.Reach, Alert.State
 
@@ -67,6 +70,7 @@ def acknowledge(*, alert: Alert, actor: Any, now: datetime | None = None) -> Ale
         if alert.responder == actor:
             return alert
         raise AlertRefusal(f"{alert.responder} has already answered this call.")
+    _time_answer(alert, now)
     alert.state, alert.responder = State.ACKNOWLEDGED, actor
     alert.next_step_at = now + UNATTENDED[Tier(alert.tier)]
     _record(alert, Kind.ACKNOWLEDGED, now, actor=actor)
@@ -75,16 +79,18 @@ def acknowledge(*, alert: Alert, actor: Any, now: datetime | None = None) -> Ale
 
 @transaction.atomic
 def attend(*, alert: Alert, actor: Any, now: datetime | None = None) -> Alert:
-    alert = _still_open(alert)
+    alert, now = _still_open(alert), now or timezone.now()
     if alert.state != State.ATTENDED:
+        _time_answer(alert, now)
         alert.state, alert.responder, alert.next_step_at = State.ATTENDED, actor, None
-        _record(alert, Kind.ATTENDED, now or timezone.now(), actor=actor)
+        _record(alert, Kind.ATTENDED, now, actor=actor)
     return alert
 
 
 @transaction.atomic
 def resolve(*, alert: Alert, actor: Any, outcome: str, note: str = "", now: datetime | None = None) -> Alert:
     alert, now = _still_open(alert), now or timezone.now()
+    _time_answer(alert, now)
     alert.state, alert.resolved_at, alert.next_step_at = State.RESOLVED, now, None
     alert.outcome, alert.outcome_note = Alert.Outcome(outcome), note
     _record(alert, Kind.RESOLVED, now, actor=actor)
@@ -134,7 +140,16 @@ def _still_open(alert: Alert) -> Alert:
     return current
 
 
+def _time_answer(alert: Alert, now: datetime) -> None:
+    if alert.is_unanswered:
+        waited = (now - alert.sounded_at).total_seconds()
+        transaction.on_commit(lambda: tallying.ALERT_RESPONSE_SECONDS.observe(waited, tier=alert.tier))
+
+
 def _record(alert: Alert, kind: str, now: datetime, **details: Any) -> None:
     alert.save()
-    AlertEvent.objects.create(alert=alert, kind=kind, at=now, **details)
+    step = AlertEvent.objects.create(alert=alert, kind=kind, at=now, **details)
     events.alert_changed(alert.resident_id)
+    # No resident and no category: a log is read by people who may not know either.
+    fields = {"event": f"alert_{kind}", "alert": alert.pk, "tier": alert.tier, "ring": alert.ring}
+    transaction.on_commit(lambda: logger.info("Alert %s: %s", alert.pk, kind, extra={**fields, "staff": step.actor_id}))

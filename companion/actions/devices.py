@@ -1,5 +1,6 @@
 """Pairing a tablet with a resident, and ending that."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
@@ -62,8 +63,11 @@ def revoke_device(*, device: Device, actor: Any) -> None:
     events.nudge(events.resident_group(device.resident_id))
 
 
-def mark_seen(*, device_id: int) -> None:
-    Device.objects.filter(pk=device_id).update(seen_at=timezone.now())
+@transaction.atomic
+def mark_seen(*, device_ids: Collection[int]) -> None:
+    # Skipping locked rows means that two processes marking the same tablets cannot deadlock.
+    free = Device.objects.filter(pk__in=device_ids).order_by().select_for_update(skip_locked=True)
+    Device.objects.filter(pk__in=free.values("pk")).update(seen_at=timezone.now())
 
 
 def report_microphone(*, device_id: int, state: str) -> None:

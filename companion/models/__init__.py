@@ -5,6 +5,7 @@ from companion.models.conversations import Conversation, Turn
 from companion.models.devices import Device, PairingCode, PairingFailure
 from companion.models.home import Home, TriggerPhrase, Unit
 from companion.models.residents import AvoidedTopic, ComfortTopic, KeyPerson, Note, Resident
+from companion.models.tallies import Tally
 
 __all__ = [
     "Alert",
@@ -21,6 +22,7 @@ __all__ = [
     "PairingCode",
     "PairingFailure",
     "Resident",
+    "Tally",
     "TriggerPhrase",
     "Turn",
     "Unit",

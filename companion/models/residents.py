@@ -88,6 +88,12 @@ class Resident(models.Model):
         return self.preferred_name or self.first_name
 
     @property
+    def place(self) -> str:
+        """Where to go, for a pager or a signed-out screen, which may not show a name."""
+        room = f"Room {self.room}" if self.room else "A resident"
+        return f"{room} ({self.unit})" if self.unit else room
+
+    @property
     def chat_on(self) -> bool:
         allowed = self.consent not in (self.Consent.NOT_RECORDED, self.Consent.REFUSED)
         return allowed and self.presence == self.Presence.HERE and not self.paused

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import ssl
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +18,13 @@ ANTHROPIC_URL = "https://api.anthropic.com"
 class Claude:
     """Either `api_key` or `base_url` may be empty. Nothing is taken from ANTHROPIC_* variables or profiles on disk."""
 
-    def __init__(self, api_key: str, base_url: str, model: str) -> None:
+    def __init__(
+        self, api_key: str, base_url: str, model: str, on_draft: Callable[[Draft], None] | None = None
+    ) -> None:
         self._api_key = api_key.strip()
         self._base_url = base_url.strip() or ANTHROPIC_URL
         self.model = model
+        self._on_draft = on_draft
         # Thinking would use up a 100-token cap, but some models and servers refuse to have it switched off.
         self._options: dict[str, Any] = {"thinking": {"type": "disabled"}}
 
@@ -88,7 +92,10 @@ class Claude:
             raise ModelError("the answer was not a message")
         text = "".join(block.text for block in blocks if block.type == "text")
         used = [getattr(message.usage, name, 0) for name in ("input_tokens", "output_tokens")]
-        return Draft(text, str(message.stop_reason), *(count if isinstance(count, int) else 0 for count in used))
+        draft = Draft(text, str(message.stop_reason), *(count if isinstance(count, int) else 0 for count in used))
+        if self._on_draft:
+            self._on_draft(draft)
+        return draft
 
 
 @cache

@@ -8,4 +8,4 @@ def device_for(token: str | None) -> Device | None:
     if not token:
         return None
     paired = Device.objects.filter(token_digest=credentials.digest(token), revoked_at=None)
-    return paired.select_related("resident").first()
+    return paired.select_related("resident__unit").first()

@@ -3,11 +3,14 @@
 import asyncio
 import json
 import logging
-from collections.abc import Coroutine
+import random
+from collections.abc import Coroutine, Sequence
 from typing import Any
 
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from companion import switchboard
 from companion.sockets.frames import BadFrame, read_frame
 from companion.sockets.handshake import UNAUTHORISED, Handshake, read_handshake
 
@@ -15,13 +18,18 @@ logger = logging.getLogger(__name__)
 
 Frame = dict[str, Any]
 
+TRY_AGAIN_LATER = 1013
+LOOK_AFTER_FAILING = 2
+
 
 class LiveSocket(AsyncWebsocketConsumer):
     """Looks at the database when nudged, and every few seconds in case a nudge was lost."""
 
+    following: Sequence[str] = ()
+
     @property
     def look_every(self) -> float:
-        return 5
+        return 1 if switchboard.relay.is_lost else 5
 
     async def admit(self, handshake: Handshake) -> list[str] | None:
         """The groups to join, or None to refuse."""
@@ -31,29 +39,48 @@ class LiveSocket(AsyncWebsocketConsumer):
         """Rechecks the credential and sends whatever has changed."""
         raise NotImplementedError
 
+    async def could_not_look(self) -> None:
+        """A staff page needs nothing: it takes silence for a fault, and says so."""
+
     async def take(self, frame: Frame) -> None:
         raise NotImplementedError
 
-    async def connect(self) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop spends a thread hop on each frame, to close connections that these sockets never open."""
+        self.scope, self.base_send = scope, send
         self.tasks: set[asyncio.Task[None]] = set()
         self.ended = False
         self.stale = asyncio.Event()
+        try:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
+            await self.disconnect(0)
+
+    async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        groups = await self.admit(handshake)
+        try:
+            groups = await self.admit(handshake)
+        except Exception:
+            # Not `end`: that would make a tablet forget its pairing.
+            logger.exception("%s could not admit anyone", type(self).__name__)
+            self.ended = True
+            await self.close(TRY_AGAIN_LATER)
+            return
         if groups is None:
             # A browser cannot see why a handshake failed, so a page of ours is told by a close code.
             if handshake.cookies:
                 await self.accept()
             await self.end()
             return
-        self.groups = groups
-        for group in groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+        self.following = groups
+        switchboard.listen(groups, self.notice)
         await self.accept()
         self.start(self._keep_looking())
 
     async def disconnect(self, code: int) -> None:
         self.ended = True
+        switchboard.stop_listening(self.following, self.notice)
         for task in self.tasks:
             task.cancel()
 
@@ -74,7 +101,7 @@ class LiveSocket(AsyncWebsocketConsumer):
         except BadFrame as error:
             await self.send_frame({"type": "error", "message": str(error)})
 
-    async def nudged(self, event: Frame) -> None:
+    def notice(self, event: switchboard.Event) -> None:
         self.stale.set()
 
     async def send_frame(self, frame: Frame) -> None:
@@ -92,18 +119,20 @@ class LiveSocket(AsyncWebsocketConsumer):
         return task
 
     async def _keep_looking(self) -> None:
+        failing = False
         while not self.ended:
+            # Uneven, so that sockets which opened together do not go on looking together.
+            wait = min(self.look_every, LOOK_AFTER_FAILING) if failing else self.look_every * random.uniform(0.7, 1)
+            timer = asyncio.get_running_loop().call_later(wait, self.stale.set)
             try:
-                await asyncio.wait_for(self.stale.wait(), self.look_every)
-            except TimeoutError:
-                # The in-memory layer forgets a membership after a day, and screens stay on for longer.
-                self.start(self._rejoin())
+                await self.stale.wait()
+            finally:
+                timer.cancel()
             self.stale.clear()
             try:
                 await self.look()
+                failing = False
             except Exception:
                 logger.exception("%s could not look", type(self).__name__)
-
-    async def _rejoin(self) -> None:
-        for group in self.groups or ():
-            await self.channel_layer.group_add(group, self.channel_name)
+                failing = True
+                await self.could_not_look()

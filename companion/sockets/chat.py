@@ -7,7 +7,7 @@ import time
 from django.conf import settings
 from django.utils import timezone
 
-from companion import talking
+from companion import events, talking, tallying
 from companion.actions.devices import report_microphone
 from companion.actions.turns import claim_introduction
 from companion.core.choosing.tap_replies import tap_replies
@@ -63,8 +63,11 @@ class ChatSocket(ResidentSocket):
             return
         except Exception:
             logger.exception("A message from resident %s was not stored", self.resident_id)
+            tallying.UNSTORED.add()
             # No "id": the page keeps the message and sends it again.
             await self.send_frame({"type": "error", "message": NOT_STORED})
+            if await talking.sounds_urgent(message.text):
+                events.call_unsaved(message_id=message.id, resident_id=self.resident_id, place=self.place)
             return
         await self.send_frame({"type": "received", "id": message.id})
         if message.id not in self.composing:
@@ -97,6 +100,8 @@ class ChatSocket(ResidentSocket):
             left = settings.CLARA_LLM_DEADLINE - (time.monotonic() - arrived)
             reply = heard.reply or await talking.answer(heard, deadline=left)
             frame = await in_database(_reply_frame, heard, reply)
+            if not heard.reply:
+                _count(reply, time.monotonic() - arrived)
         except Exception:
             logger.exception("No reply was stored for resident %s", self.resident_id)
             frame = {"type": "error", "message": "I have your message. If you need someone, please press your bell."}
@@ -114,6 +119,12 @@ class ChatSocket(ResidentSocket):
             claim_introduction(resident=resident, now=now)
             state["greeting"] = f"Hello, {resident.name}. {INTRODUCTION}"
         return state, unanswered_message(resident, now)
+
+
+def _count(reply: Turn, seconds: float) -> None:
+    fell_back = reply.source == Source.BANK and reply.trace["attempts"] > 0
+    tallying.REPLIES.add(source=reply.source, fallback=str(fell_back).lower())
+    tallying.REPLY_SECONDS.observe(seconds, source=reply.source)
 
 
 def _reply_frame(heard: talking.Heard, reply: Turn) -> Frame:

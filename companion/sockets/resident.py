@@ -1,27 +1,33 @@
 """The part of a socket that knows which resident's device it serves, and keeps its status line true."""
 
-import time
+import asyncio
+import random
 
 from django.utils import timezone
 
-from companion import events
-from companion.actions.devices import mark_seen
+from companion import events, switchboard
+from companion.core.risk.scripts import status_line
+from companion.core.risk.tiers import CallStatus
 from companion.models import Device
 from companion.queries.devices import COOKIE, device_for
 from companion.queries.tablet import status_of
+from companion.sockets import presence
 from companion.sockets.base import Frame, LiveSocket
 from companion.sockets.handshake import Handshake
 from companion.workers import in_database
 
 QUIET: Frame = {"chat_on": True, "call": None, "check": False}
 LOOK_WHILE_WAITING = 3
-LOOK_AT_REST = 30
+LOOK_WITHOUT_NUDGES = 30
+LOOK_AT_REST = 180
 
 
 class ResidentSocket(LiveSocket):
     @property
     def look_every(self) -> float:
-        return LOOK_WHILE_WAITING if self.is_waiting else LOOK_AT_REST
+        if self.is_waiting:
+            return LOOK_WHILE_WAITING
+        return LOOK_WITHOUT_NUDGES if switchboard.relay.is_lost else LOOK_AT_REST
 
     @property
     def is_waiting(self) -> bool:
@@ -33,27 +39,46 @@ class ResidentSocket(LiveSocket):
             return None
         self.device_id, self.resident_id = device.pk, device.resident_id
         self.status = QUIET
-        self.seen_at = float("-inf")
+        self.place = device.resident.place
+        presence.connected[self] = device.pk
         self.stale.set()
         return [events.resident_group(self.resident_id)]
+
+    async def disconnect(self, code: int) -> None:
+        presence.connected.pop(self, None)
+        await super().disconnect(code)
+
+    def notice(self, event: switchboard.Event) -> None:
+        if event == switchboard.MISSED and not self.is_waiting:
+            # Spread out: every tablet in the home is told this at once.
+            asyncio.get_running_loop().call_later(random.uniform(0, LOOK_WITHOUT_NUDGES), self.stale.set)
+        else:
+            self.stale.set()
 
     async def look(self) -> None:
         status = await in_database(self._read_status)
         if status is None:
             await self.end()
             return
+        await self._show(status)
+
+    async def could_not_look(self) -> None:
+        """With the database away nobody is being called, so the line must stop saying so."""
+        if self.status["call"] and self.status["call"]["status"] == CallStatus.CALLING:
+            call = {"status": CallStatus.UNREACHED.value, "text": status_line(CallStatus.UNREACHED)}
+            await self._show({**self.status, "call": call})
+
+    async def _show(self, status: Frame) -> None:
         if status != self.status:
             self.status = status
             await self.send_frame({"type": "status", **status})
 
     def paired_device(self) -> Device | None:
-        return Device.objects.filter(pk=self.device_id, revoked_at=None).select_related("resident").first()
+        return Device.objects.filter(pk=self.device_id, revoked_at=None).select_related("resident__unit").first()
 
     def _read_status(self) -> Frame | None:
         device = self.paired_device()
         if device is None:
             return None
-        if time.monotonic() - self.seen_at >= LOOK_AT_REST:
-            self.seen_at = time.monotonic()
-            mark_seen(device_id=self.device_id)
+        self.place = device.resident.place
         return status_of(device.resident, timezone.now())

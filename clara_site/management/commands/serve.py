@@ -1,5 +1,5 @@
+import os
 import socket
-import ssl
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +7,16 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import connection
+from uvicorn.supervisors import Multiprocess
 
+from clara_site import environment
+from clara_site.certificates import check_certificate
 from clara_site.management.commands import setup
-from companion import configured
+from companion import configured, switchboard
 from companion.sockets.frames import FRAME_BYTES
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-PEM_BYTES = 1024 * 1024
+MOST_WORKERS = 64
 
 
 class Command(setup.Command):
@@ -23,29 +26,31 @@ class Command(setup.Command):
         super().add_arguments(parser)
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets in the building connect")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=1)
+        parser.add_argument("--workers", type=int, default=1, help="above 1 needs DATABASE_URL and REDIS_URL")
         parser.add_argument("--certfile", type=Path, help="a PEM certificate: serve HTTPS, which microphones need")
         parser.add_argument("--keyfile", type=Path, help="its private key, unless that is in the same file")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["workers"] != 1:
-            raise CommandError("--workers must be 1: alerts would not cross from one process to another.")
+        self.check_workers(options["workers"])
         scheme = self.secure(options["certfile"], options["keyfile"])
         listener = self.listen(options["host"], options["port"])
         self.prepare(options)
         host = socket.gethostname() if options["host"] in EVERY_ADDRESS else options["host"]
         host = f"[{host}]" if ":" in host else host
         address = settings.CLARA_PUBLIC_URL or f"{scheme}://{host}:{listener.getsockname()[1]}"
-        settings.ALLOWED_HOSTS.append(host)
-        settings.CLARA_LINK_BASE = address
+        self.adopt(address, host)
         self.say(f"Language model: {settings.CLARA_LLM_MODEL if configured.resident_model() else 'none'}")
         self.say(f"\nClara      {address}/\nResidents  {address}/chat/")
         self.say(f"Portal     {address}/portal/\nAdmin      {address}/admin/")
         self.introduce(address)
         connection.close()
+        environment.allow_many_sockets()
         config = uvicorn.Config(
             "clara_site.asgi:application",
             lifespan="on",
+            workers=options["workers"],
+            # Loading the models can keep a worker from answering for longer than the default.
+            timeout_worker_healthcheck=30,
             log_config=None,
             # Addresses can hold a pairing code or a search for a resident's words.
             access_log=False,
@@ -57,7 +62,30 @@ class Command(setup.Command):
             ssl_certfile=options["certfile"],
             ssl_keyfile=options["keyfile"],
         )
-        uvicorn.Server(config).run(sockets=[listener])
+        if config.workers == 1:
+            uvicorn.Server(config).run(sockets=[listener])
+        else:
+            # This process only watches the workers, and replaces any that dies.
+            connection.close_pool()  # type: ignore[attr-defined]
+            Multiprocess(config, [listener]).run()
+
+    def check_workers(self, workers: int) -> None:
+        if not 1 <= workers <= MOST_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}.")
+        lacking = []
+        if connection.vendor != "postgresql":
+            lacking.append("DATABASE_URL, because on SQLite the processes would queue for one write lock")
+        if not switchboard.relay.is_needed:
+            lacking.append("REDIS_URL, because an alert would be late to reach screens on another process")
+        if workers > 1 and lacking:
+            raise CommandError(f"--workers above 1 needs {', and '.join(lacking)}.")
+
+    def adopt(self, address: str, host: str) -> None:
+        """Here, and through the environment in each worker, which reads the settings afresh."""
+        settings.ALLOWED_HOSTS.append(host)
+        settings.CLARA_LINK_BASE = os.environ["CLARA_LINK_BASE"] = address
+        settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = address.startswith("https:")
+        os.environ["CLARA_ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
 
     def secure(self, certificate: Path | None, key: Path | None) -> str:
         """Checks the certificate before a long set-up, and gives the scheme."""
@@ -67,24 +95,7 @@ class Command(setup.Command):
             return "http"
         if settings.CLARA_PUBLIC_URL.startswith("http:"):
             raise CommandError("CLARA_PUBLIC_URL must start with https: when --certfile is given.")
-        for flag, path, label in (("--certfile", certificate, "CERTIFICATE"), ("--keyfile", key, "PRIVATE KEY")):
-            try:
-                with (path or certificate).open("rb") as file:
-                    contents = file.read(PEM_BYTES)
-            except OSError as error:
-                raise CommandError(f"{flag}: cannot read {path} ({error.strerror}).") from error
-            if f"{label}-----".encode() not in contents:
-                raise CommandError(f"{flag}: {path or certificate} holds no {label.lower()} in PEM form.")
-
-        def refuse_passphrase() -> str:
-            raise CommandError("--keyfile: the key has a passphrase, so Clara could not restart unattended.")
-
-        try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, refuse_passphrase)
-        except ssl.SSLError as error:
-            cause = "the key is not this certificate's" if "MISMATCH" in str(error) else error
-            raise CommandError(f"--certfile and --keyfile cannot be used: {cause}.") from error
-        settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
+        check_certificate(certificate, key)
         return "https"
 
     def listen(self, host: str, port: int) -> socket.socket:

@@ -1,11 +1,15 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection
 
 from caregivers.actions.first_run import make_setup_code
 from caregivers.models import User
+from clara_site.checks import somebody_would_be_told
 from clara_site.demo import seeding
 from companion import configured
 from companion.actions.bank import load_starter_text
@@ -14,9 +18,28 @@ from companion.providers import embedding_files
 from companion.voice import installing
 from moderator.actions.themes import load_starter_themes
 
+# Any number, so long as every machine uses the same.
+SETUP_LOCK = 0xC1A7A
+
+
+@contextmanager
+def one_machine_at_a_time() -> Iterator[None]:
+    """Machines that start together would otherwise both run the migrations."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    # Outside the pool, whose only word for a wrong password is that it timed out.
+    with connection.wrap_database_errors:
+        holder = connection.Database.connect(**connection.get_connection_params(), autocommit=True)  # type: ignore[attr-defined]
+    with holder:
+        holder.execute("SELECT pg_advisory_lock(%s)", [SETUP_LOCK])
+        yield
+
 
 class Command(BaseCommand):
     help = "Create or upgrade the database, load starter text and fetch the local models."
+    # Clara's own need a database that is up to date, so they are run afterwards.
+    requires_system_checks: Any = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="fill an empty home with fictional residents")
@@ -28,6 +51,12 @@ class Command(BaseCommand):
 
     def prepare(self, options: dict[str, Any]) -> None:
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
+        with one_machine_at_a_time():
+            self.install(options)
+        for gap in somebody_would_be_told():
+            self.say(f"Warning: {gap.msg} {gap.hint}")
+
+    def install(self, options: dict[str, Any]) -> None:
         call_command("migrate", interactive=False, verbosity=0)
         load_starter_text()
         load_starter_themes()

@@ -2,12 +2,14 @@
 import { Cards } from "./cards.js";
 import { Chime } from "./chime.js";
 import { stayConnected } from "./live.js";
+import { UnsavedCalls } from "./unsaved.js";
 
 const SOUND_EVERY_MS = 3000;
 const FAULT_EVERY_MS = 30000;
 
 const board = document.getElementById("alerts");
 const cards = new Cards(board.querySelector("[data-cards]"));
+const unsaved = new UnsavedCalls(board.querySelector("[data-unsaved]"));
 const allClear = board.querySelector("[data-all-clear]");
 const warning = (name) => board.querySelector(`[data-warning="${name}"]`);
 const chime = new Chime(sound);
@@ -19,7 +21,14 @@ let faultHeardAt = 0;
 let leftAt = 0;
 
 const send = stayConnected("/ws/board/", {
-  onFrame: (frame) => frame.type === "board" && show(frame),
+  onFrame(frame) {
+    if (frame.type === "board") show(frame);
+    if (frame.type === "unsaved" && unsaved.add(frame)) {
+      if (allClear) allClear.hidden = true;
+      board.scrollIntoView({ block: "nearest" });
+      sound();
+    }
+  },
   onLost() {
     warning("connection").hidden = false;
     if (allClear) allClear.hidden = true;
@@ -31,14 +40,15 @@ function show(frame) {
   if (frame.signed_in !== (board.dataset.signedIn === "yes")) return toBoard();
   const rang = new Set(sounding.map(ringOf));
   sounding = frame.alerts.filter((alert) => alert.sounds);
+  const fresh = sounding.filter((alert) => !rang.has(ringOf(alert)));
+  unsaved.replaceWith(fresh);
   cards.show(board.dataset.show === "all" ? frame.alerts : sounding, frame.now);
   warning("connection").hidden = true;
   warning("escalation").hidden = frame.escalation_running;
-  if (allClear) allClear.hidden = frame.alerts.length > 0;
+  if (allClear) allClear.hidden = frame.alerts.length > 0 || unsaved.any;
   document.title = sounding.length ? `(${sounding.length}) Alert · ${title}` : title;
   document.dispatchEvent(new CustomEvent("clara:board", { detail: frame }));
 
-  const fresh = sounding.filter((alert) => !rang.has(ringOf(alert)));
   if (fresh.some((alert) => alert.tier === "immediate")) board.scrollIntoView({ block: "nearest" });
   if (fresh.length) sound();
   // A hidden, silent page has reached nobody, and the resident must not be told that it has.
@@ -58,7 +68,7 @@ function ringOf(alert) {
 function sound() {
   warning("sound").hidden = chime.allowed;
   const faulty = !warning("connection").hidden || !warning("escalation").hidden;
-  if (sounding.some((alert) => alert.tier === "immediate")) {
+  if (unsaved.any || sounding.some((alert) => alert.tier === "immediate")) {
     chime.play("immediate");
   } else if (sounding.some((alert) => !chimed.has(ringOf(alert))) && chime.play("soon")) {
     chimed = new Set(sounding.map(ringOf));

@@ -1,0 +1,127 @@
+"""The five measurements. Each prints its figures beside its yardstick and its target."""
+
+import asyncio
+import json
+import statistics
+import time
+import urllib.request
+from collections.abc import Iterable
+from itertools import cycle
+
+import numpy as np
+from django.conf import settings
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.speed import homes, servers
+from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_out, open_socket
+
+EMERGENCIES = ("I've fallen by the bed", "my chest hurts badly", "I can't breathe", "my legs went from under me")
+EMERGENCY_EVERY = 0.2
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def report(what: str, figure: float, against: float, unit: str, target: str) -> None:
+    print(f"{what:<52}{figure:8.1f} against {against:7.1f} {unit:<4}{figure / against:6.2f}×  {target}", flush=True)
+
+
+def p99(seconds: Iterable[float | None]) -> float:
+    return float(np.percentile([PATIENCE if each is None else each for each in seconds], 99)) * 1000
+
+
+class Bench:
+    def __init__(self, residents: int, history: int, workers: int, seconds: float) -> None:
+        self.history, self.workers, self.seconds = history, workers, seconds
+        self.tokens, (self.nurse, self.nurse_token) = homes.admit(residents), homes.hire_nurse()
+        self.said = cycle(homes.messages())
+        homes.grow_history(history // 10)
+        homes.settle()
+
+    async def load(self) -> float:
+        """Returns half of Clara's top rate, which the later measurements use."""
+        with servers.clara(self.workers) as server:
+            async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
+                await flat_out(tablets, self.said, 3)
+                rate = await flat_out(tablets, self.said, self.seconds)
+                await asyncio.to_thread(homes.settle)
+                times = await at_rate(tablets, self.said, rate / 2, self.seconds * 2)
+                megabytes = server.megabytes
+        for name in ("bare", "tuned"):
+            with servers.baseline(self.workers) as server:
+                async with connected(f"ws://{server.host}/{name}/{{resident}}/", self.tokens) as tablets:
+                    await flat_out(tablets, self.said, 1)
+                    top = await flat_out(tablets, self.said, self.seconds)
+                    theirs = await at_rate(tablets, self.said, rate / 2, self.seconds * 2)
+            report(f"Turns, against the {name} consumer", rate, top, "/s", "target ≥ 0.4" * (name == "bare"))
+            report(f"p99 reply at {rate / 2:.0f}/s", p99(times), p99(theirs), "ms", "target ≤ 5" * (name == "bare"))
+        print(f"Lost: {times.count(None)} of {len(times)} messages from {len(self.tokens)} residents")
+        report("Memory, against the limit", megabytes, 500, "MB", "target ≤ 1")
+        return rate / 2
+
+    async def emergencies(self, rate: float) -> None:
+        alone = await self._to_the_board(rate)
+        async with servers.hanging_model() as (address, calls):
+            hanging = await self._to_the_board(rate, CLARA_LLM_BASE_URL=address)
+        what = f"p99 of {len(hanging)} emergencies, {len(calls)} model calls hanging"
+        report(what, p99(hanging), p99(alone), "ms", "target ≤ 2")
+
+    async def long_history(self) -> None:
+        before = await self._turn_and_today()
+        await asyncio.to_thread(homes.grow_history, self.history)
+        after = await self._turn_and_today()
+        for what, long, short in zip(("a turn", "Today"), after, before, strict=True):
+            report(f"Median for {what}, {self.history:,} turns to a tenth", long, short, "ms", "target ≤ 1.5")
+
+    async def _to_the_board(self, rate: float, **model: str) -> list[float]:
+        await asyncio.to_thread(homes.settle)
+        with servers.clara(self.workers, **model) as server:
+            async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
+                await at_rate(tablets, self.said, rate, 2)
+                callers, others = tablets[::2], tablets[1::2]
+                talk = asyncio.create_task(at_rate(others, self.said, rate, self.seconds * 2))
+                times = await self._call(server, callers, talk)
+                await talk
+        return times
+
+    async def _call(self, server: servers.Server, callers: list[Tablet], talk: asyncio.Task) -> list[float]:
+        times, scripts = [], []
+        async with await open_socket(f"ws://{server.host}/ws/board/", self.nurse_token) as board:
+            for caller, words in zip(cycle(callers), cycle(EMERGENCIES)):
+                await asyncio.to_thread(homes.close_alerts)
+                await asyncio.sleep(EMERGENCY_EVERY)
+                if talk.done():
+                    break
+                started = time.perf_counter()
+                scripts.append(asyncio.create_task(caller.say(words)))
+                async with asyncio.timeout(PATIENCE):
+                    while all(
+                        alert["resident"] != caller.resident for alert in json.loads(await board.recv())["alerts"]
+                    ):
+                        pass
+                times.append(time.perf_counter() - started)
+        await asyncio.gather(*scripts)
+        return times
+
+    async def _turn_and_today(self) -> tuple[float, float]:
+        await asyncio.to_thread(homes.settle)
+        with servers.clara(self.workers) as server:
+            async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
+                # The same words each time, so that only the history differs.
+                talk = zip(cycle(tablets), homes.messages()[:400])
+                turns = [await tablet.say(text) or PATIENCE for tablet, text in talk][100:]
+            await asyncio.to_thread(homes.settle)
+            pages = await asyncio.to_thread(self._load_today, server)
+        return statistics.median(turns) * 1000, statistics.median(pages) * 1000
+
+    def _load_today(self, server: servers.Server) -> list[float]:
+        browser, times = Client(), []
+        browser.force_login(self.nurse, "django.contrib.auth.backends.ModelBackend")
+        cookie = f"{settings.SESSION_COOKIE_NAME}={browser.session.session_key}"
+        for _ in range(25):
+            started = time.perf_counter()
+            request = urllib.request.Request(f"http://{server.host}{reverse('today')}", headers={"Cookie": cookie})
+            with _direct.open(request, timeout=PATIENCE) as page:
+                if b"Fictional" not in page.read():
+                    raise RuntimeError("The Today page showed no resident")
+            times.append(time.perf_counter() - started)
+        return times[4:]

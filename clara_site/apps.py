@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ClaraSiteConfig(AppConfig):
+    name = "clara_site"
+
+    def ready(self) -> None:
+        from clara_site import checks  # noqa: F401 - registers them
