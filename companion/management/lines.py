@@ -13,6 +13,7 @@ from companion.sockets.frames import FRAME_BYTES
 Read = TypeVar("Read")
 
 TURNS_A_LINE = 500
+ONE_A_LINE = "Write each JSON object on one line, with no list around them"
 
 
 def read_each(name: str, read: Callable[[str], Read]) -> Iterator[Read]:
@@ -28,9 +29,9 @@ def as_object(line: str) -> dict[str, Any]:
     try:
         given = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"not valid JSON ({error})") from error
+        raise ValueError(f"not valid JSON ({error}). {ONE_A_LINE}") from error
     if not isinstance(given, dict):
-        raise ValueError("not a JSON object")
+        raise ValueError(f"not a JSON object. {ONE_A_LINE}")
     return given
 
 

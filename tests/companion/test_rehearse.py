@@ -51,3 +51,9 @@ def test_a_file_saved_on_windows_reads_the_same(rehearse, encoding):
 def test_a_bad_line_is_named(rehearse, line):
     with pytest.raises(CommandError, match="Line 2"):
         rehearse(f"Hello\n{line}")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_list_is_not_taken_for_messages(rehearse, indent):
+    with pytest.raises(CommandError, match="each JSON object on one line"):
+        rehearse(json.dumps([{"text": "I've fallen"}], indent=indent))

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +10,14 @@ from companion import configured
 from companion.core.situation import Person
 from companion.core.text import storable
 from companion.management.base import HomeCommand, resident_named
-from companion.management.lines import as_object, read_each, within_limits
+from companion.management.lines import ONE_A_LINE, as_object, read_each, within_limits
 from companion.models import Home
 from companion.queries.bank import usable_entries
 from companion.queries.situation import fresh_situation, person_of
 from companion.rehearsal import Rehearsed, rehearse
+
+# A list of objects, or a line from an indented one. Read as a message, it would give a plausible wrong result.
+_STRAY_JSON = re.compile(r'\[\s*\{\s*"|"(?:text|turns)"\s*:')
 
 
 class Command(HomeCommand):
@@ -42,6 +46,8 @@ class Command(HomeCommand):
 
 def _read_line(line: str) -> tuple[list[str], str]:
     """The messages and the preferred name. A line is JSON if it opens as an object with a key does."""
+    if _STRAY_JSON.match(line):
+        raise ValueError(f"this is part of a larger piece of JSON. {ONE_A_LINE}")
     given: Any = {"text": line}
     if line.startswith("{") and line[1:].lstrip().startswith(('"', "}")):
         given = as_object(line)
