@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import db
+from django.conf import settings
 from django.core.management import CommandError
 
 
@@ -21,4 +22,6 @@ def explained(failure: str) -> Iterator[None]:
     except (db.Error, sqlite3.Error) as error:
         # PostgreSQL's further lines quote the row.
         cause = str(error).partition("\n")[0].rstrip(".")
-        raise Refused(f"{failure}: {cause}.") from error
+        # SQLite does not say which file it could not write.
+        hint = f" Check the space in {settings.CLARA_DATA_DIR}." if "disk" in cause else ""
+        raise Refused(f"{failure}: the database reports “{cause}”.{hint}") from error

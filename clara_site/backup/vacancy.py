@@ -24,8 +24,8 @@ def has_people() -> bool:
 
 def require_empty() -> None:
     if has_people():
-        where = settings.CLARA_DATA_DIR if connection.vendor == "sqlite" else "the database that DATABASE_URL names"
-        raise Refused(f"The home in {where} is not empty: it already has users or residents. Restore into a new one.")
+        where = settings.CLARA_DATA_DIR if connection.vendor == "sqlite" else "DATABASE_URL"
+        raise Refused(f"The home at {where} is not empty: it already has users or residents. Restore into a new one.")
 
 
 def require_stopped() -> None:

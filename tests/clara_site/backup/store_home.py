@@ -70,6 +70,7 @@ def fill_care_tables(nurse, resident):
     resident.devices.update(token_digest=digest(DEVICE_TOKEN))
     table("companion.PairingCode").create(resident=resident, code_digest=digest("code"), expires_at=MOMENT)
     table("companion.PairingFailure").create(address="192.0.2.1")
+    table("companion.Tally").create(name="clara_unstored_messages", value=1)
     # Far off, so that serving the home raises no alert.
     waiting = table("companion.Turn").filter(resident__record_id="demo-6", speaker="resident").last()
     table("companion.Check").create(
