@@ -5,8 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from django.utils import timezone
-
 from caregivers.assistant.jobs.library import index_library
 from caregivers.assistant.jobs.reports import write_reports
 from caregivers.jobs.baselines import watch_baselines
@@ -14,14 +12,10 @@ from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
-from companion import configured, switchboard, tallying
-from companion.core import pipeline
-from companion.core.situation import Situation
-from companion.models import Home
-from companion.providers.claude import Claude
-from companion.queries.bank import usable_entries
+from clara_site.warming import keep_bank_embedded, warm_up
+from companion import switchboard, tallying
 from companion.sockets.presence import mark_connected
-from companion.workers import in_database, in_thought
+from companion.workers import in_database
 from moderator.jobs.conducting import conduct
 
 logger = logging.getLogger(__name__)
@@ -44,6 +38,7 @@ JOBS: list[tuple[Job, float]] = [
     (store_tallies, 5),
     (glean_knowledge, 5),
     (purge_old, 60),
+    (keep_bank_embedded, 60),
     (watch_baselines, 600),
 ]
 
@@ -52,7 +47,7 @@ async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Call
     await receive()
     logging.getLogger("clara.alerts").setLevel(logging.INFO)
     # Before the first request, so that "ready" means that timers run and the first reply is quick.
-    await _run(_warm_up)
+    await _run(warm_up)
     await _run(escalate)
     loops = [asyncio.create_task(_repeat(job, seconds)) for job, seconds in JOBS]
     if switchboard.relay.is_needed:
@@ -77,13 +72,3 @@ async def _run(job: Job) -> None:
         await job()
     except Exception:
         logger.exception("The %s job failed, and will be tried again", job.__name__)
-
-
-async def _warm_up() -> None:
-    entries = await in_database(lambda: usable_entries(Home.load()))
-    if embedder := await in_thought(configured.embedder):
-        await in_thought(pipeline.warm, entries, embedder)
-    await in_thought(pipeline.listen, "Good morning", Situation(now=timezone.now()), embedder)
-    # The SDK takes seconds to import, which would otherwise come out of the first reply's deadline.
-    if isinstance(model := configured.resident_model(), Claude):
-        await in_thought(model.prepare)

@@ -12,12 +12,14 @@ from companion.actions.turns import find_message, record_message, record_reply
 from companion.core import pipeline
 from companion.core.bank import Entry
 from companion.core.ports import LanguageModel
+from companion.core.risk.screen import is_plainly_a_call
 from companion.core.risk.tiers import Category, Risk, Tier
 from companion.core.situation import Situation
 from companion.models import Conversation, Home, Resident, Turn
 from companion.queries.bank import usable_entries
-from companion.queries.situation import call_of, situation_of
-from companion.workers import in_database, in_thought
+from companion.queries.devices import resident_at
+from companion.queries.situation import HISTORY_TURNS, call_of, situation_of
+from companion.workers import in_emergency, in_thought, in_turn
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +29,10 @@ MESSAGES_A_MINUTE = 60
 
 class Declined(Exception):
     """A harmless message that was not taken. The words are fit for the resident to read."""
+
+
+class Unpaired(Exception):
+    """The device has been revoked since its socket opened."""
 
 
 @dataclass(frozen=True)
@@ -58,29 +64,41 @@ async def hear(
     pressed_help: bool = False,
     conversation: Conversation | None = None,
     now: datetime | None = None,
+    device_id: int | None = None,
 ) -> Heard:
     """Limits are applied after the screen, and only to a message that it found harmless."""
-    now = now or timezone.now()
-    around, stored = await in_database(_look_up, resident_id, message_id, now)
-    if pressed_help:
-        risk = Risk(Tier.IMMEDIATE, Category.HELP, layer="button", rule="Help button")
-        hearing = replace(pipeline.listen("", around.situation, None), risk=risk)
-    else:
-        hearing = await in_thought(_listen, text if stored is None else stored.text, around.situation)
-    if stored:
-        return Heard(
-            stored, replace(hearing, risk=_risk_of(stored, hearing.risk)), around, getattr(stored, "reply", None)
-        )
-    return await in_database(_store, around, text, message_id, hearing, conversation, now)
+    moment = now or timezone.now()
+
+    def screen_and_store() -> Heard:
+        resident = resident_at(device_id) if device_id else Resident.objects.get(pk=resident_id)
+        if resident is None:
+            raise Unpaired
+        around, stored = _look_up(resident, message_id, moment)
+        if pressed_help:
+            risk = Risk(Tier.IMMEDIATE, Category.HELP, layer="button", rule="Help button")
+            hearing = replace(pipeline.listen("", around.situation, None), risk=risk)
+        else:
+            hearing = _listen(text if stored is None else stored.text, around.situation)
+        if stored is None:
+            return _store(around, text, message_id, hearing, conversation, moment)
+        hearing = replace(hearing, risk=_risk_of(stored, hearing.risk))
+        return Heard(stored, hearing, around, getattr(stored, "reply", None))
+
+    return await (in_emergency if pressed_help or is_plainly_a_call(text) else in_turn)(screen_and_store)
 
 
 async def answer(heard: Heard, *, deadline: float | None = None, now: datetime | None = None) -> Turn:
     """Composes with no transaction open."""
-    situation, entries = await in_database(_prepare, heard, now or timezone.now())
-    plan = await in_thought(_plan, heard, situation, entries)
     seconds = settings.CLARA_LLM_DEADLINE if deadline is None else deadline
-    reply = await pipeline.answer(plan, heard.around.model if seconds > 0 else None, seconds, configured.embedder())
-    return await in_database(record_reply, to=heard.turn, reply=reply, now=now or timezone.now())
+    alerts, model = heard.hearing.risk.tier.alerts, heard.around.model
+
+    def record(reply: pipeline.Reply) -> Turn:
+        return record_reply(to=heard.turn, reply=reply, now=now or timezone.now())
+
+    if alerts or model is None or seconds <= 0:
+        return await (in_emergency if alerts else in_turn)(lambda: record(pipeline.deliver(_plan(heard, now))))
+    plan = await in_turn(_plan, heard, now)
+    return await in_turn(record, await pipeline.answer(plan, model, seconds, configured.embedder()))
 
 
 async def sounds_urgent(text: str) -> bool:
@@ -88,13 +106,13 @@ async def sounds_urgent(text: str) -> bool:
     return (await in_thought(_listen, text, Situation(now=timezone.now()))).risk.tier.alerts
 
 
-def _look_up(resident_id: int, message_id: str, now: datetime) -> tuple[Surroundings, Turn | None]:
-    resident, home = Resident.objects.get(pk=resident_id), Home.load()
+def _look_up(resident: Resident, message_id: str, now: datetime) -> tuple[Surroundings, Turn | None]:
+    home = Home.load()
     stored = find_message(resident, message_id) if message_id else None
     try:
         situation = situation_of(resident, home, now, before=stored)
     except Exception:
-        logger.exception("Screening without context for resident %s", resident_id)
+        logger.exception("Screening without context for resident %s", resident.pk)
         situation = Situation(now=now, crisis_line=home.crisis_line)
     return Surroundings(resident, home, situation), stored
 
@@ -131,8 +149,10 @@ def _apply_limits(around: Surroundings, text: str, now: datetime) -> None:
         raise Declined("Chat is switched off for now. If you need someone, press Help.")
     if len(text) > MESSAGE_LENGTH:
         raise Declined(f"That is too long for me to take in at once. Please keep to {MESSAGE_LENGTH:,} characters.")
-    said = around.resident.turns.filter(speaker=Turn.Speaker.RESIDENT, at__gt=now - timedelta(minutes=1))
-    if said.count() >= MESSAGES_A_MINUTE:
+    since = now - timedelta(minutes=1)
+    if sum(exchange.at > since for exchange in around.situation.history) < HISTORY_TURNS:
+        return
+    if around.resident.turns.filter(speaker=Turn.Speaker.RESIDENT, at__gt=since).count() >= MESSAGES_A_MINUTE:
         raise Declined("That is too many messages for one minute. Let us pause a moment. Help still works.")
 
 
@@ -150,5 +170,6 @@ def _prepare(heard: Heard, now: datetime) -> tuple[Situation, tuple[Entry, ...]]
         return situation, ()
 
 
-def _plan(heard: Heard, situation: Situation, entries: tuple[Entry, ...]) -> pipeline.Plan:
+def _plan(heard: Heard, now: datetime | None) -> pipeline.Plan:
+    situation, entries = _prepare(heard, now or timezone.now())
     return pipeline.plan(heard.turn.text, heard.hearing, situation, entries, configured.embedder())

@@ -14,7 +14,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # After a failure to connect, queued work fails at once for this long, where each piece would wait its own timeout.
-REST_SECONDS = 0.5
+FAIL_FAST_SECONDS = 0.5
+REST_PER_WORK, MOST_REST = 9, 5
 
 
 class DatabaseThreads:
@@ -45,13 +46,27 @@ class DatabaseThreads:
         except (OperationalError, InterfaceError):
             cls._failed_at = time.monotonic()
             if connection.connection is None:
-                cls._away_until = cls._failed_at + REST_SECONDS
+                cls._away_until = cls._failed_at + FAIL_FAST_SECONDS
             connection.close()
             raise
 
 
+# Looks and timers.
 in_database = DatabaseThreads("database", 2)
+# Screening, storing and answering a message.
+in_turn = DatabaseThreads("turn", 2)
+# The same for what is plainly a call for help, which must not queue behind a busy home's small talk.
+in_emergency = DatabaseThreads("emergency", 1)
+_in_background = DatabaseThreads("background", 1)
 _thought = ThreadPoolExecutor(2, "clara-thought")
+
+
+async def at_leisure(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For work that nobody waits for. It rests afterwards, so it takes a small share of a busy server."""
+    started = time.monotonic()
+    result = await _in_background(work, *args, **kwargs)
+    await asyncio.sleep(min(MOST_REST, (time.monotonic() - started) * REST_PER_WORK))
+    return result
 
 
 async def in_thought(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -18,6 +18,7 @@ from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_
 
 EMERGENCIES = ("I've fallen by the bed", "my chest hurts badly", "I can't breathe", "my legs went from under me")
 EMERGENCY_EVERY = 0.2
+WARM_UP = 5
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -41,7 +42,7 @@ class Bench:
         """Returns half of Clara's top rate, which the later measurements use."""
         with servers.clara(self.workers) as server:
             async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
-                await flat_out(tablets, self.said, 3)
+                await flat_out(tablets, self.said, WARM_UP)
                 rate = await flat_out(tablets, self.said, self.seconds)
                 await asyncio.to_thread(homes.settle)
                 times = await at_rate(tablets, self.said, rate / 2, self.seconds * 2)

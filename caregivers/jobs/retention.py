@@ -7,14 +7,14 @@ from django.utils import timezone
 from caregivers.actions import audit
 from caregivers.actions.retention import purge
 from caregivers.actions.roster import discard_expired_uploads
-from companion.workers import in_database
+from companion.workers import at_leisure
 
-# A round holds one of the sockets' database threads, so it is kept short.
+# A round holds the one background thread, so it is kept short.
 BATCHES_PER_ROUND = 10
 
 
 async def purge_old() -> None:
-    await in_database(run_purge, timezone.now())
+    await at_leisure(run_purge, timezone.now())
 
 
 def run_purge(now: datetime) -> None:

@@ -8,13 +8,16 @@ from companion import events
 from companion.actions.alerts import raise_alert
 from companion.core.risk.tiers import Category, Risk, Tier
 from companion.models import Check, Resident, Turn
+from companion.models.prepared import Prepared, Slot
 
 ANSWER_WITHIN = timedelta(minutes=1)
+
+_waiting = Prepared(lambda: Check.objects.filter(resident=Slot("resident")))
 
 
 def follow_check(*, resident: Resident, turn: Turn, risk: Risk) -> Turn | None:
     """Settles a waiting check and opens any new one. Returns the turn that a Yes has confirmed."""
-    waiting = Check.objects.filter(resident=resident).select_related("turn").first()
+    waiting = _waiting.first(resident=resident.pk)
     if waiting:
         waiting.delete()
         if risk.check_answer is None and not risk.tier.alerts:

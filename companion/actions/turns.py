@@ -2,17 +2,38 @@
 
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import Q
+from django.db import IntegrityError, transaction
+from django.db.models import CharField, DateTimeField, Q
 
 from companion.actions.alerts import raise_alert
 from companion.actions.checks import follow_check
 from companion.core.pipeline import Hearing, Reply
 from companion.core.risk.tiers import SAFEGUARDING
 from companion.models import Conversation, Resident, Turn
+from companion.models.prepared import Prepared, Slot
 
 NEW_CONVERSATION_AFTER = timedelta(minutes=30)
 INTRODUCE_EVERY = timedelta(hours=3)
+
+_WHOSE = Slot("resident")
+_lock = Prepared(lambda: Resident.objects.select_for_update().filter(pk=_WHOSE).order_by().values_list("pk"))
+# The exclusion repeats the index's condition, without which SQLite would not use it.
+_message = Prepared(
+    lambda: Turn.objects.filter(resident=_WHOSE, message_id=Slot("id", CharField)).exclude(message_id="").order_by()
+)
+_present = Prepared(
+    lambda: (
+        Turn.objects.filter(
+            resident=_WHOSE,
+            speaker=Turn.Speaker.RESIDENT,
+            at__gte=Slot("since", DateTimeField),
+            at__lte=Slot("now", DateTimeField),
+            conversation__resident=_WHOSE,
+        )
+        .order_by("-at", "-pk")
+        .values_list("conversation", "conversation__started_at")[:1]
+    )
+)
 
 
 @transaction.atomic
@@ -27,7 +48,7 @@ def record_message(
 ) -> Turn:
     """Stores the turn and its alerts together, or neither. A repeated id returns the first turn."""
     # One message at a time for each resident, whichever socket or process it came by.
-    Resident.objects.select_for_update().only("pk").get(pk=resident.pk)
+    _lock(resident=resident.pk)
     if message_id and (stored := find_message(resident, message_id)):
         return stored
     risk = hearing.risk
@@ -57,29 +78,33 @@ def record_message(
 
 def record_reply(*, to: Turn, reply: Reply, now: datetime) -> Turn:
     """A message has one reply: if another socket stored one first, that one is returned."""
-    return Turn.objects.get_or_create(
+    turn = Turn(
         reply_to=to,
-        defaults={
-            "conversation_id": to.conversation_id,
-            "resident_id": to.resident_id,
-            "speaker": Turn.Speaker.CLARA,
-            "text": reply.text,
-            "at": now,
-            "restricted": to.restricted,
-            "intent": reply.intent.value,
-            "subtype": reply.subtype,
-            "source": reply.source.value,
-            "entry_key": reply.entry_key,
-            "repeats": reply.repeats,
-            "trace": {
-                **reply.trace,
-                "provenance": reply.provenance.value,
-                "rule": reply.rule,
-                "attempts": reply.attempts,
-                "pacing": reply.pacing.as_json(),
-            },
+        conversation_id=to.conversation_id,
+        resident_id=to.resident_id,
+        speaker=Turn.Speaker.CLARA,
+        text=reply.text,
+        at=now,
+        restricted=to.restricted,
+        intent=reply.intent.value,
+        subtype=reply.subtype,
+        source=reply.source.value,
+        entry_key=reply.entry_key,
+        repeats=reply.repeats,
+        trace={
+            **reply.trace,
+            "provenance": reply.provenance.value,
+            "rule": reply.rule,
+            "attempts": reply.attempts,
+            "pacing": reply.pacing.as_json(),
         },
-    )[0]
+    )
+    try:
+        with transaction.atomic():
+            turn.save()
+    except IntegrityError:
+        return Turn.objects.get(reply_to=to)
+    return turn
 
 
 def claim_introduction(*, resident: Resident, now: datetime) -> bool:
@@ -92,20 +117,15 @@ def claim_introduction(*, resident: Resident, now: datetime) -> bool:
 
 
 def find_message(resident: Resident, message_id: str) -> Turn | None:
-    # The exclusion repeats the index's condition, without which SQLite would not use it.
-    found = Turn.objects.filter(resident=resident, message_id=message_id).exclude(message_id="")
-    return found.select_related("reply").order_by("pk").first()
+    """With its reply and its conversation."""
+    found = _message.first(resident=resident.pk, id=message_id)
+    return found and Turn.objects.select_related("reply", "conversation").get(pk=found.pk)
 
 
 def _present_conversation(resident: Resident, now: datetime) -> Conversation:
-    recent = Turn.objects.filter(
-        resident=resident,
-        speaker=Turn.Speaker.RESIDENT,
-        at__range=(now - NEW_CONVERSATION_AFTER, now),
-        conversation__resident=resident,
-    )
-    last = recent.select_related("conversation").last()
-    return last.conversation if last else Conversation.objects.create(resident=resident, started_at=now)
+    if present := _present.first(resident=resident.pk, since=now - NEW_CONVERSATION_AFTER, now=now):
+        return Conversation(pk=present[0], resident=resident, started_at=present[1])
+    return Conversation.objects.create(resident=resident, started_at=now)
 
 
 def _trace(hearing: Hearing) -> dict[str, object]:

@@ -16,7 +16,9 @@ from companion.core.understanding.hearing import Hearing, listen
 from companion.core.understanding.subjects import subjects_of
 from companion.core.vocabulary import Intent, Provenance, Source
 
-__all__ = ["Hearing", "Plan", "Reply", "answer", "listen", "plan", "warm"]
+__all__ = ["Hearing", "Plan", "Reply", "answer", "deliver", "listen", "plan", "warm"]
+
+_UNASKED = Generation()
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,17 @@ class Reply:
 async def answer(plan: Plan, model: LanguageModel | None, deadline: float, embedder: Embedder | None = None) -> Reply:
     """The model's reply if one passes within `deadline` seconds, or else the plan's."""
     started = perf_counter()
-    generation = await generate(plan.brief, model, deadline, embedder) if model and plan.brief else Generation()
+    generation = await generate(plan.brief, model, deadline, embedder) if model and plan.brief else _UNASKED
+    return deliver(plan, generation, round((perf_counter() - started) * 1000))
+
+
+def deliver(plan: Plan, generation: Generation = _UNASKED, generation_ms: int = 0) -> Reply:
+    """Given only the plan, this is the reply when there is no model to ask."""
     written = generation.text
     if written and claims_note(written) and not plan.noted:
         generation, written = generation.rejecting(written, "says that staff were told, when no note was made"), None
     if written and plan.brief and plan.afterword and not review(f"{written} {plan.afterword}", plan.brief):
         written = f"{written} {plan.afterword}"
-    generation_ms = round((perf_counter() - started) * 1000)
     text, source = (written, Source.MODEL) if written else (plan.text, plan.source)
     spent_ms = plan.spent_ms + generation_ms
     return Reply(

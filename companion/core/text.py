@@ -11,6 +11,8 @@ _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 def fold(text: str) -> str:
     """Lower case with plain apostrophes and single spaces, and no accents or invisible marks."""
+    if text.isascii():
+        return " ".join(text.replace("`", "'").lower().split())
     decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
     visible = "".join(letter for letter in decomposed if unicodedata.category(letter) not in ("Mn", "Cf"))
     return " ".join(visible.split())

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from companion.models.fields import alert_categories, staff_member
+from companion.models.prepared import Prepared
 
 
 def time_zones() -> list[tuple[str, str]]:
@@ -58,7 +59,7 @@ class Home(models.Model):
 
     @classmethod
     def load(cls) -> "Home":
-        return cls.objects.filter(pk=1).first() or cls.objects.get_or_create(pk=1)[0]
+        return _the_home.first() or cls.objects.get_or_create(pk=1)[0]
 
     @property
     def zone(self) -> ZoneInfo:
@@ -66,6 +67,9 @@ class Home(models.Model):
 
     def local_time(self, moment: datetime | None = None) -> datetime:
         return (moment or timezone.now()).astimezone(self.zone)
+
+
+_the_home = Prepared(Home.objects.all)
 
 
 class Unit(models.Model):

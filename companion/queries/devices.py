@@ -1,7 +1,10 @@
 from companion import credentials
-from companion.models import Device
+from companion.models import Device, Resident
+from companion.models.prepared import Prepared, Slot
 
 COOKIE = "clara_device"
+
+_paired = Prepared(lambda: Resident.objects.filter(devices=Slot("device"), devices__revoked_at=None).order_by())
 
 
 def device_for(token: str | None) -> Device | None:
@@ -9,3 +12,9 @@ def device_for(token: str | None) -> Device | None:
         return None
     paired = Device.objects.filter(token_digest=credentials.digest(token), revoked_at=None)
     return paired.select_related("resident__unit").first()
+
+
+def resident_at(device_id: int) -> Resident | None:
+    """None once the device has been revoked."""
+    resident: Resident | None = _paired.first(device=device_id)
+    return resident

@@ -24,6 +24,8 @@ def photos_for(replies: Iterable[Turn]) -> dict[str, dict[str, str]]:
     """The photo to show with each of these replies, by entry key. No query unless one told a memory."""
     prefix = f"{core.Memory.kind}:"
     told = [reply.entry_key.removeprefix(prefix) for reply in replies if reply.entry_key.startswith(prefix)]
+    if not told:
+        return {}
     return {
         f"{prefix}{memory.pk}": {
             # The file's name changes with the photo, so a page never shows the one before.

@@ -4,21 +4,58 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, DateTimeField, Q, QuerySet
 
 from companion.core import situation as core
 from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.vocabulary import Intent
-from companion.models import Alert, Check, Home, Resident, TriggerPhrase, Turn
+from companion.models import (
+    Alert,
+    AvoidedTopic,
+    Check,
+    ComfortTopic,
+    Home,
+    KeyPerson,
+    Note,
+    Resident,
+    TriggerPhrase,
+    Turn,
+)
+from companion.models.knowledge import Answer
+from companion.models.prepared import Prepared, Slot
+from companion.queries.knowledge import approved_memories
 
 HISTORY_TURNS = 20
 HISTORY_AGE = timedelta(hours=3)
 NOTES_FOR_CLARA = 12
 
 
+_WHOSE = Slot("resident")
+_EXCHANGE = (
+    *("at", "text", "distress", "tier", "category", "restricted"),
+    *("reply__text", "reply__intent", "reply__subtype", "reply__entry_key"),
+)
+
+_key_people = Prepared(lambda: KeyPerson.objects.filter(resident=_WHOSE).values_list("name", "relation", "living"))
+_avoided_topics = Prepared(lambda: AvoidedTopic.objects.filter(resident=_WHOSE).values_list("topic"))
+_comfort_topics = Prepared(lambda: ComfortTopic.objects.filter(resident=_WHOSE).values_list("topic"))
+_notes = Prepared(
+    lambda: Note.objects.filter(resident=_WHOSE, for_clara=True, amendment=None).values_list("text")[:NOTES_FOR_CLARA]
+)
+_answers = Prepared(lambda: Answer.objects.filter(resident=_WHOSE))
+_memories = Prepared(lambda: approved_memories().filter(resident=_WHOSE).values_list("pk", "text", "title"))
+_trigger_phrases = Prepared(lambda: TriggerPhrase.objects.values_list("phrase", "category"))
+_pending_check = Prepared(lambda: Check.objects.filter(resident=_WHOSE).values_list("category"))
+_open_alerts = Prepared(lambda: Alert.objects.filter(resident=_WHOSE, resolved_at=None).order_by())
+_history = Prepared(
+    lambda: _newest_first(Q(resident=_WHOSE, at__gte=Slot("since", DateTimeField), pk__lt=Slot("before"))).values_list(
+        *_EXCHANGE
+    )[:HISTORY_TURNS]
+)
+
+
 def situation_of(resident: Resident, home: Home, now: datetime, before: Turn | None = None) -> core.Situation:
     """With `before`, the history stops short of that stored message."""
-    pending = Check.objects.filter(resident=resident).values_list("category", flat=True).first()
     return core.Situation(
         now=home.local_time(now),
         person=person_of(resident),
@@ -27,8 +64,12 @@ def situation_of(resident: Resident, home: Home, now: datetime, before: Turn | N
         trigger_phrases=trigger_phrases(),
         history=history_of(resident, now, before),
         call=call_of(resident, now),
-        pending_check=Category(pending) if pending else None,
+        pending_check=pending_check_of(resident),
     )
+
+
+def pending_check_of(resident: Resident) -> Category | None:
+    return next((Category(category) for (category,) in _pending_check(resident=resident.pk)), None)
 
 
 def fresh_situation(home: Home, now: datetime, person: core.Person) -> core.Situation:
@@ -43,8 +84,7 @@ def fresh_situation(home: Home, now: datetime, person: core.Person) -> core.Situ
 
 
 def person_of(resident: Resident) -> core.Person:
-    notes = resident.notes.filter(for_clara=True, amendment=None)[:NOTES_FOR_CLARA]
-    memories = resident.memories.exclude(approved_at=None)
+    whose = resident.pk
     return core.Person(
         preferred_name=resident.name,
         endearment=resident.endearment,
@@ -52,65 +92,59 @@ def person_of(resident: Resident) -> core.Person:
         orientation=resident.orientation,
         poor_sight=resident.poor_sight,
         poor_hearing=resident.poor_hearing,
-        key_people=tuple(core.KeyPerson(*row) for row in resident.key_people.values_list("name", "relation", "living")),
-        avoided_topics=tuple(resident.avoided_topics.values_list("topic", flat=True)),
-        comfort_topics=tuple(resident.comfort_topics.values_list("topic", flat=True)),
-        notes=tuple(notes.values_list("text", flat=True)),
-        answers=tuple(core.Answer(row.pk, row.text, row.wordings, row.expires_at) for row in resident.answers.all()),
-        memories=tuple(core.Memory(*row) for row in memories.values_list("pk", "text", "title")),
+        key_people=tuple(core.KeyPerson(*row) for row in _key_people(resident=whose)),
+        avoided_topics=tuple(topic for (topic,) in _avoided_topics(resident=whose)),
+        comfort_topics=tuple(topic for (topic,) in _comfort_topics(resident=whose)),
+        notes=tuple(text for (text,) in _notes(resident=whose)),
+        answers=tuple(core.Answer(row.pk, row.text, row.wordings, row.expires_at) for row in _answers(resident=whose)),
+        memories=tuple(core.Memory(*row) for row in _memories(resident=whose)),
     )
 
 
 def trigger_phrases() -> tuple[core.TriggerPhrase, ...]:
-    rows = TriggerPhrase.objects.values_list("phrase", "category")
-    return tuple(core.TriggerPhrase(phrase, Category(category)) for phrase, category in rows)
+    return tuple(core.TriggerPhrase(phrase, Category(category)) for phrase, category in _trigger_phrases())
 
 
 def history_of(resident: Resident, now: datetime, before: Turn | None = None) -> tuple[core.Exchange, ...]:
-    said = Q(resident=resident, at__gte=now - HISTORY_AGE) & (Q(pk__lt=before.pk) if before else Q())
-    return _exchanges(list(_newest_first(said)[:HISTORY_TURNS]))
+    stop = before.pk if before else BigIntegerField.MAX_BIGINT
+    return _exchanges(_history(resident=resident.pk, since=now - HISTORY_AGE, before=stop))
 
 
 def histories_before(turns: Sequence[Turn]) -> list[tuple[core.Exchange, ...]]:
     """What each of these messages followed at the time, in one query."""
     spans = [Q(resident=turn.resident_id, at__range=(turn.at - HISTORY_AGE, turn.at)) for turn in turns]
-    rows = list(_newest_first(Q(*spans, _connector=Q.OR))) if spans else []
+    rows = list(_newest_first(Q(*spans, _connector=Q.OR)).values_list("pk", "resident", *_EXCHANGE)) if spans else []
 
-    def led_to(turn: Turn, row: dict[str, Any]) -> bool:
-        return row["resident"] == turn.resident_id and row["pk"] < turn.pk and row["at"] >= turn.at - HISTORY_AGE
+    def led_to(turn: Turn, pk: int, resident_id: int, at: datetime) -> bool:
+        return resident_id == turn.resident_id and pk < turn.pk and at >= turn.at - HISTORY_AGE
 
-    return [_exchanges([row for row in rows if led_to(turn, row)][:HISTORY_TURNS]) for turn in turns]
-
-
-def _newest_first(said: Q) -> QuerySet[Turn, Any]:
-    turns = Turn.objects.filter(said, speaker=Turn.Speaker.RESIDENT).order_by("-at", "-pk")
-    return turns.values(
-        *("pk", "resident", "at", "text", "distress", "tier", "category", "restricted"),
-        *("reply__text", "reply__intent", "reply__subtype", "reply__entry_key"),
-    )
+    return [_exchanges([row[2:] for row in rows if led_to(turn, *row[:3])][:HISTORY_TURNS]) for turn in turns]
 
 
-def _exchanges(newest_first: list[dict[str, Any]]) -> tuple[core.Exchange, ...]:
+def _newest_first(said: Q) -> QuerySet[Turn]:
+    return Turn.objects.filter(said, speaker=Turn.Speaker.RESIDENT).order_by("-at", "-pk")
+
+
+def _exchanges(newest_first: Sequence[tuple[Any, ...]]) -> tuple[core.Exchange, ...]:
     return tuple(
         core.Exchange(
-            at=row["at"],
-            text=row["text"],
-            distress=row["distress"],
-            tier=Tier(row["tier"]),
-            category=Category(row["category"]) if row["category"] else None,
-            reply=row["reply__text"] or "",
-            intent=Intent(row["reply__intent"]) if row["reply__intent"] else None,
-            subtype=row["reply__subtype"] or "",
-            entry_key=row["reply__entry_key"] or "",
-            restricted=row["restricted"],
+            at=at,
+            text=text,
+            distress=distress,
+            tier=Tier(tier),
+            category=Category(category) if category else None,
+            reply=reply or "",
+            intent=Intent(intent) if intent else None,
+            subtype=subtype or "",
+            entry_key=key or "",
+            restricted=restricted,
         )
-        for row in reversed(newest_first)
+        for at, text, distress, tier, category, restricted, reply, intent, subtype, key in reversed(newest_first)
     )
 
 
 def call_of(resident: Resident, now: datetime) -> core.Call | None:
     """The open alert that the resident most needs to hear about."""
-    alerts = Alert.objects.filter(resident=resident, resolved_at=None).select_related("responder").order_by()
     calls = [
         core.Call(
             Category(alert.category),
@@ -118,7 +152,7 @@ def call_of(resident: Resident, now: datetime) -> core.Call | None:
             alert.call_status(now),
             alert.responder.first_name if alert.responder else "",
         )
-        for alert in alerts
+        for alert in _open_alerts(resident=resident.pk)
     ]
     return max(calls, key=_news, default=None)
 

@@ -6,9 +6,9 @@ from typing import Any
 from companion.core.choosing.tap_replies import tap_replies
 from companion.core.risk.scripts import status_line
 from companion.core.risk.tiers import CallStatus
-from companion.models import Check, Resident, Turn
+from companion.models import Resident, Turn
 from companion.queries.knowledge import photos_for
-from companion.queries.situation import call_of
+from companion.queries.situation import call_of, pending_check_of
 
 VOICE_FIELDS = ("read_aloud", "voice", "speech_speed", "text_size", "wait_seconds", "hands_free")
 RESTORE_TURNS = 40
@@ -24,7 +24,7 @@ def status_of(resident: Resident, now: datetime) -> dict[str, Any]:
     return {
         "chat_on": resident.chat_on,
         "call": call and {"status": call.status.value, "text": status_line(call.status, call.carer)},
-        "check": Check.objects.filter(resident=resident).exists(),
+        "check": pending_check_of(resident) is not None,
     }
 
 

@@ -11,6 +11,7 @@ from companion import events, talking, tallying
 from companion.actions.devices import report_microphone
 from companion.actions.turns import claim_introduction
 from companion.core.choosing.tap_replies import tap_replies
+from companion.core.risk.screen import is_plainly_a_call
 from companion.core.vocabulary import Source
 from companion.models import Device, Resident, Turn
 from companion.queries.knowledge import photos_for
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 INTRODUCTION = "I am Clara, an AI companion, not a person. If you need someone, press Help."
 NOT_STORED = "I could not pass that on. If you need someone, please press your bell or call out."
+STORED_WITHIN = 5
 
 
 class ChatSocket(ResidentSocket):
@@ -53,11 +55,12 @@ class ChatSocket(ResidentSocket):
 
     async def receive_message(self, message: Message) -> None:
         arrived = time.monotonic()
+        overdue = asyncio.get_running_loop().call_later(STORED_WITHIN, self._if_a_call_sound_it, message)
         try:
-            if not await in_database(self.paired_device):
-                await self.end()
-                return
             heard = await self.hear(message)
+        except talking.Unpaired:
+            await self.end()
+            return
         except talking.Declined as declined:
             await self.send_frame({"type": "error", "id": message.id, "message": str(declined)})
             return
@@ -66,16 +69,30 @@ class ChatSocket(ResidentSocket):
             tallying.UNSTORED.add()
             # No "id": the page keeps the message and sends it again.
             await self.send_frame({"type": "error", "message": NOT_STORED})
-            if await talking.sounds_urgent(message.text):
-                events.call_unsaved(message_id=message.id, resident_id=self.resident_id, place=self.place)
+            if message.pressed_help or await talking.sounds_urgent(message.text):
+                self._sound_unsaved(message)
             return
+        finally:
+            overdue.cancel()
         await self.send_frame({"type": "received", "id": message.id})
         if message.id not in self.composing:
             await self.respond(heard, arrived)
 
+    def _if_a_call_sound_it(self, message: Message) -> None:
+        """A database that hangs must not hold up a call for longer than one that fails."""
+        if message.pressed_help or is_plainly_a_call(message.text):
+            self._sound_unsaved(message)
+
+    def _sound_unsaved(self, message: Message) -> None:
+        events.call_unsaved(message_id=message.id, resident_id=self.resident_id, place=self.place)
+
     async def hear(self, message: Message) -> talking.Heard:
         return await talking.hear(
-            resident_id=self.resident_id, text=message.text, message_id=message.id, pressed_help=message.pressed_help
+            resident_id=self.resident_id,
+            device_id=self.device_id,
+            text=message.text,
+            message_id=message.id,
+            pressed_help=message.pressed_help,
         )
 
     async def respond(self, heard: talking.Heard, arrived: float) -> None:

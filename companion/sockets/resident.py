@@ -8,8 +8,8 @@ from django.utils import timezone
 from companion import events, switchboard
 from companion.core.risk.scripts import status_line
 from companion.core.risk.tiers import CallStatus
-from companion.models import Device
-from companion.queries.devices import COOKIE, device_for
+from companion.models import Resident
+from companion.queries.devices import COOKIE, device_for, resident_at
 from companion.queries.tablet import status_of
 from companion.sockets import presence
 from companion.sockets.base import Frame, LiveSocket
@@ -39,7 +39,7 @@ class ResidentSocket(LiveSocket):
             return None
         self.device_id, self.resident_id = device.pk, device.resident_id
         self.status = QUIET
-        self.place = device.resident.place
+        self._note_place(device.resident)
         presence.connected[self] = device.pk
         self.stale.set()
         return [events.resident_group(self.resident_id)]
@@ -73,12 +73,14 @@ class ResidentSocket(LiveSocket):
             self.status = status
             await self.send_frame({"type": "status", **status})
 
-    def paired_device(self) -> Device | None:
-        return Device.objects.filter(pk=self.device_id, revoked_at=None).select_related("resident__unit").first()
-
     def _read_status(self) -> Frame | None:
-        device = self.paired_device()
-        if device is None:
+        resident = resident_at(self.device_id)
+        if resident is None:
             return None
-        self.place = device.resident.place
-        return status_of(device.resident, timezone.now())
+        if (resident.room, resident.unit_id) != self._lives_at:
+            self._note_place(resident)
+        return status_of(resident, timezone.now())
+
+    def _note_place(self, resident: Resident) -> None:
+        """Kept for when a call must be passed on without the database."""
+        self.place, self._lives_at = resident.place, (resident.room, resident.unit_id)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from companion.models import Resident
+from companion.models.prepared import Prepared, Slot
 from moderator.core import state as core
 from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
@@ -14,9 +15,20 @@ from moderator.queries.state import lines_of, state_of
 LINES_SHOWN = 40
 GOODBYE_SHOWN_FOR = timedelta(minutes=5)
 
+# Most tablets are in no circle, and each asks whenever it looks.
+_any_place = Prepared(
+    lambda: (
+        Member.objects.filter(Q(watching=True) | Q(state=Member.State.INVITED), resident=Slot("resident"))
+        .order_by()
+        .values_list("pk")[:1]
+    )
+)
+
 
 def place_of(resident: Resident, now: datetime) -> Member | None:
     """The circle that is on this resident's device, or else one that they are invited to."""
+    if not _any_place(resident=resident.pk):
+        return None
     still_on = Q(circle__ended_at=None)
     watching = Q(watching=True) & (still_on | Q(circle__ended_at__gt=now - GOODBYE_SHOWN_FOR))
     places = resident.circle_places.filter(watching | (Q(state=Member.State.INVITED) & still_on))

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from companion import talking
-from companion.models import Resident
+from companion.queries.devices import resident_at
 from companion.sockets.base import Frame
 from companion.sockets.chat import ChatSocket
 from companion.sockets.frames import BadFrame, Message
@@ -53,7 +53,7 @@ class CircleChatSocket(ChatSocket):
         )
 
     async def respond(self, heard: talking.Heard, arrived: float) -> None:
-        if not await in_database(_said_in_a_circle, heard):
+        if heard.turn.conversation.resident_id is not None:
             await super().respond(heard, arrived)
         elif needs_private_reply(heard):
             await super().respond(heard, arrived)
@@ -61,22 +61,20 @@ class CircleChatSocket(ChatSocket):
 
     def _seat(self, circle_id: int) -> Member | None:
         """Words sent to a circle that has since ended are answered by Clara alone."""
+        if resident_at(self.device_id) is None:
+            raise talking.Unpaired
         seats = Member.objects.filter(resident=self.resident_id, watching=True, circle__ended_at=None)
         return seats.select_related("circle__conversation", "circle__theme").filter(circle=circle_id).first()
 
     def _read_room(self) -> Frame | None:
-        now = timezone.now()
-        member = place_of(Resident.objects.get(pk=self.resident_id), now)
+        now, resident = timezone.now(), resident_at(self.device_id)
+        member = resident and place_of(resident, now)
         return room_for(member, now) if member else None
 
     def _take_step(self, step: str, circle_id: object) -> None:
-        device = self.paired_device()
-        member = device and place_of(device.resident, timezone.now())
-        if device and step == "start":
-            members.start_alone(resident=device.resident)
+        resident = resident_at(self.device_id)
+        member = resident and place_of(resident, timezone.now())
+        if resident and step == "start":
+            members.start_alone(resident=resident)
         elif member and member.circle_id == circle_id and (member.watching or step != "pass"):
             STEPS[step](member=member)
-
-
-def _said_in_a_circle(heard: talking.Heard) -> bool:
-    return heard.turn.conversation.resident_id is None

@@ -1,10 +1,11 @@
 """Keeping the bank off the topics that staff have listed for a resident."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from companion.core.bank import Entry
 from companion.core.ports import Embedder
-from companion.core.understanding.subjects import starter_subjects, stems
+from companion.core.understanding.subjects import Subject, starter_subjects, stems
 
 # Wrongly passing over an entry costs little, so these are low.
 _NEAR_SUBJECT, _NEAR_TEXT = 0.55, 0.36
@@ -21,15 +22,7 @@ class Avoided:
         self._embedder = embedder
         self._topics = [topic for topic in topics if topic.strip()]
         self._words = {word for topic in self._topics for word in stems(topic).split()} - _FILLER
-        self._subjects = [
-            subject
-            for subject in starter_subjects().values()
-            if subject.cues
-            and any(
-                subject.closeness(topic, None) or self._near(topic, subject.name, _NEAR_SUBJECT)
-                for topic in self._topics
-            )
-        ]
+        self._subjects = [subject for topic in self._topics for subject in _subjects_near(topic, embedder)]
 
     def touches(self, entry: Entry, text: str) -> bool:
         """By a word, by belonging to the same subject, or by meaning."""
@@ -37,7 +30,17 @@ class Avoided:
             return True
         if any(subject.name == entry.theme or subject.is_named_in(text) for subject in self._subjects):
             return True
-        return any(self._near(topic, text, _NEAR_TEXT) for topic in self._topics)
+        return any(_near(topic, text, _NEAR_TEXT, self._embedder) for topic in self._topics)
 
-    def _near(self, topic: str, text: str, threshold: float) -> bool:
-        return bool(self._embedder and self._embedder.embed(topic) @ self._embedder.embed(text) >= threshold)
+
+@lru_cache(maxsize=4096)
+def _subjects_near(topic: str, embedder: Embedder | None) -> tuple[Subject, ...]:
+    return tuple(
+        subject
+        for subject in starter_subjects().values()
+        if subject.cues and (subject.is_named_in(topic) or _near(topic, subject.name, _NEAR_SUBJECT, embedder))
+    )
+
+
+def _near(topic: str, text: str, threshold: float, embedder: Embedder | None) -> bool:
+    return bool(embedder and embedder.embed(topic) @ embedder.embed(text) >= threshold)

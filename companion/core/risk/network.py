@@ -34,14 +34,14 @@ def forward(weights: Weights, texts: Sequence[Vector], keep: Vector | float = 1.
     starts = np.cumsum(lengths) - lengths
     tokens = np.concatenate(texts)
     narrow = tokens @ weights["narrow"]
-    before, after = np.roll(narrow, 1, axis=0), np.roll(narrow, -1, axis=0)
+    before, after = np.empty_like(narrow), np.empty_like(narrow)
+    before[1:], after[:-1] = narrow[:-1], narrow[1:]
     before[starts] = after[starts - 1] = 0
     windows = np.hstack([before, narrow, after])
     signals = np.maximum(windows @ weights["window"] + weights["window_bias"], 0)
-    means = np.stack([states.mean(axis=0) for states in texts])
-    strongest = np.stack(
-        [signals[start : start + length].max(axis=0) for start, length in zip(starts, lengths, strict=True)]
-    )
+    spans = [slice(start, start + length) for start, length in zip(starts, lengths, strict=True)]
+    means = np.array([states.sum(axis=0) / len(states) for states in texts])
+    strongest = np.array([signals[span].max(axis=0) for span in spans])
     pooled = np.hstack([strongest, means]) * keep
     hidden = np.maximum(pooled @ weights["hidden"] + weights["hidden_bias"], 0)
     return Pass(starts, tokens, windows, signals, pooled, hidden, hidden @ weights["out"] + weights["out_bias"])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from companion.core.english.spelling import normalise
@@ -58,11 +58,17 @@ def _rule(category: Category, name: str, entry: dict[str, Any], hint: bool) -> R
 
 def heard_by_rules(text: str, files: tuple[str, ...] = CERTAIN) -> list[Risk]:
     """What each rule makes of the whole text, however long it is."""
+    return list(_heard(text, files))
+
+
+# A message is read on arrival, to see whether it must go first, and again when it is screened.
+@lru_cache(maxsize=256)
+def _heard(text: str, files: tuple[str, ...]) -> tuple[Risk, ...]:
     folded = fold(text)
     # A new line ends a sentence, which folding would hide.
     repaired = without_idioms(spaced(normalise(text.replace("\n", " . "))))
     forms = {"folded": folded, "typed": spaced(folded), "repaired": repaired}
-    return [risk for rule in rules(files) if (risk := _apply(rule, forms[rule.reads]))]
+    return tuple(risk for rule in rules(files) if (risk := _apply(rule, forms[rule.reads])))
 
 
 def _apply(rule: Rule, text: str) -> Risk | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -24,8 +24,11 @@ class Subject:
     cues: tuple[str, ...]
 
     def is_named_in(self, text: str) -> bool:
-        heard = stems(text)
-        return any(stems(keyword) in heard for keyword in self.keywords)
+        return any(map(stems(text).__contains__, self._stems))
+
+    @cached_property
+    def _stems(self) -> tuple[str, ...]:
+        return tuple(map(stems, self.keywords))
 
     def is_meant(self, text: str, embedder: Embedder | None) -> bool:
         return bool(embedder and embedder.embed(text) @ embedder.embed(self.name) >= _ON_SUBJECT)
@@ -34,9 +37,13 @@ class Subject:
         named = _KEYWORD_BONUS if self.is_named_in(text) else 0.0
         if not embedder:
             return named
-        stored = stored_cues()
-        cues = np.array([stored[cue] if cue in stored else embedder.embed(cue) for cue in (self.name, *self.cues)])
-        return named + max(0.0, float((cues @ embedder.embed(text)).max()))
+        return named + max(0.0, float((_cue_vectors(self.name, self.cues, embedder) @ embedder.embed(text)).max()))
+
+
+@lru_cache(maxsize=1024)
+def _cue_vectors(name: str, cues: tuple[str, ...], embedder: Embedder) -> Vector:
+    stored = stored_cues()
+    return np.array([stored[cue] if cue in stored else embedder.embed(cue) for cue in (name, *cues)])
 
 
 @cache
@@ -58,11 +65,16 @@ def subjects_of(entries: Iterable[Entry]) -> list[Subject]:
     for entry in entries:
         if entry.theme:
             texts.setdefault(entry.theme, []).append(entry.text)
-    known = {name.casefold(): subject for name, subject in starter_subjects().items()}
+    known = _by_folded_name()
     return [
         known.get(theme.casefold()) or Subject(theme, (theme,), (f"I like {theme}", *said[:4]))
         for theme, said in texts.items()
     ]
+
+
+@cache
+def _by_folded_name() -> dict[str, Subject]:
+    return {name.casefold(): subject for name, subject in starter_subjects().items()}
 
 
 def subject_of(text: str, subjects: Iterable[Subject], embedder: Embedder | None, least: float = _ON_SUBJECT) -> str:

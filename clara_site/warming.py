@@ -1,0 +1,56 @@
+"""Loading ahead of time what the first replies would otherwise wait for."""
+
+import asyncio
+import gc
+
+from django.utils import timezone
+
+from companion import configured
+from companion.core import pipeline
+from companion.core.bank import Entry
+from companion.core.situation import Situation
+from companion.models import Home
+from companion.providers.claude import Claude
+from companion.queries.bank import usable_entries
+from companion.workers import in_database, in_thought
+
+# Between them these load every word list and model.
+SAMPLES = ("Good morning", "My mother grew roses in Leeds when I was a girl", "Where am I?", "I've falen ovver")
+CHUNK = 20
+
+
+async def warm_up() -> None:
+    entries = await _entries()
+    await in_thought(_rehearse, entries)
+    # The SDK takes seconds to import, which would otherwise come out of the first reply's deadline.
+    if isinstance(model := configured.resident_model(), Claude):
+        await in_thought(model.prepare)
+    # What is loaded by now stays. Walking it again would stop every socket for a tenth of a second.
+    gc.collect()
+    gc.freeze()
+
+
+async def keep_bank_embedded() -> None:
+    """Repeated, because residents' messages push seldom-used entries out of the embedder's cache."""
+    entries = await _entries()
+    for first in range(0, len(entries), CHUNK):
+        await in_thought(_embed, entries[first : first + CHUNK])
+        await asyncio.sleep(0.01)
+
+
+async def _entries() -> tuple[Entry, ...]:
+    return await in_database(lambda: usable_entries(Home.load()))
+
+
+def _rehearse(entries: tuple[Entry, ...]) -> None:
+    situation, embedder = Situation(now=timezone.now()), configured.embedder()
+    if embedder:
+        pipeline.warm(entries, embedder)
+    for text in SAMPLES:
+        pipeline.plan(text, pipeline.listen(text, situation, embedder), situation, entries, embedder)
+
+
+def _embed(entries: tuple[Entry, ...]) -> None:
+    if embedder := configured.embedder():
+        for entry in entries:
+            embedder.embed(entry.text)
