@@ -12,6 +12,8 @@ import sys
 import tempfile
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -70,6 +72,14 @@ class Service:
             self.process.send_signal(self.stop_signal)
             self.process.wait()
 
+    @contextmanager
+    def away(self) -> Iterator[None]:
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
+
     def arguments(self) -> list[str]:
         raise NotImplementedError
 
@@ -95,10 +105,11 @@ class Postgres(Service):
     def url(self, database: str = "postgres") -> str:
         return f"postgres://clara@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self) -> str:
+    def new_database(self, copy_of: str = "template1") -> str:
+        """`copy_of` is a name or a URL."""
         name = f"home_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return self.url(name)
 
     def arguments(self) -> list[str]:

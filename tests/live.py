@@ -8,22 +8,37 @@ import time
 import uuid
 
 import uvicorn
+from django.db import connection
 from websockets.sync.client import connect
 
 from caregivers.actions.credentials import make_api_token
+from caregivers.assistant.jobs import library, reports
+from companion import workers
 from companion.actions.devices import add_device
-from companion.workers import in_database
 
 PATIENCE = 30
 
 
-def eventually(probe):
+def eventually(probe, patience=PATIENCE):
     """The first true result of the probe."""
-    give_up = time.monotonic() + PATIENCE
+    give_up = time.monotonic() + patience
     while not (result := probe()):
         assert time.monotonic() < give_up, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def _let_threads_finish():
+    """Work that outlives its server would deadlock with the emptying of the tables, or hold the database open."""
+
+    def hang_up(all_busy):
+        all_busy.wait(PATIENCE)
+        connection.close()
+
+    kinds = [kind._threads for kind in vars(workers).values() if isinstance(kind, workers.DatabaseThreads)]
+    for threads in [*kinds, library._reader, reports._writer]:
+        count = threads._max_workers
+        list(threads.map(hang_up, [threading.Barrier(count)] * count))
 
 
 class Line:
@@ -72,6 +87,7 @@ class LiveSite:
             line.socket.close()
         self.server.should_exit = True
         self.thread.join(PATIENCE)
+        _let_threads_finish()
 
     async def _serve(self, listener):
         self.loop = asyncio.get_running_loop()
@@ -79,7 +95,7 @@ class LiveSite:
 
     def run(self, action, **arguments):
         """Runs an action inside the server, so that its nudges reach the sockets at once."""
-        return asyncio.run_coroutine_threadsafe(in_database(action, **arguments), self.loop).result(PATIENCE)
+        return asyncio.run_coroutine_threadsafe(workers.in_database(action, **arguments), self.loop).result(PATIENCE)
 
     def open(self, path, token=None, **options):
         self.lines.append(Line(self.url.replace("http", "ws") + path, token, **options))

@@ -4,6 +4,7 @@ import json
 import random
 from datetime import timedelta
 from itertools import cycle
+from typing import Any
 
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -77,7 +78,7 @@ def grow_history(total: int) -> None:
     values = "%s, " * 11 + "'', " * 6 + "false, 0, 0"
     insert = f"INSERT INTO {Turn._meta.db_table} ({columns}, {fixed}) VALUES ({values})"
     for first in range(0, len(starts), 2000):
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         sittings = [Conversation(resident_id=next(residents), started_at=at) for at in starts[first : first + 2000]]
         for sitting in Conversation.objects.bulk_create(sittings):
             for step in range(SITTING_TURNS // 2):

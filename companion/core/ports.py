@@ -16,6 +16,9 @@ class Embedder(Protocol):
     def token_states(self, text: str) -> Vector:
         """One row a token, from the same pass as `embed`."""
 
+    def __hash__(self) -> int:
+        """What is worked out with an embedder is cached under it."""
+
 
 @dataclass(frozen=True)
 class Line:

@@ -1,3 +1,4 @@
+from django.db import OperationalError
 from playwright.sync_api import expect
 
 from companion.models import Alert
@@ -55,6 +56,31 @@ def test_a_board_left_signed_out_sounds_and_says_when_it_is_cut_off(site, new_pa
 
     site.server.should_exit = True
     expect(board.get_by_text("This screen is not connected")).to_be_visible()
+
+
+def test_a_call_that_cannot_be_stored_sounds_and_gives_way_to_its_alert(
+    site, new_page, screen_of, tablet_of, monkeypatch
+):
+    def full(**message):
+        raise OperationalError("database or disk is full")
+
+    resident = ResidentFactory()
+    board, tablet = open_board(new_page, screen_of, StaffFactory(units=[resident.unit])), tablet_of(resident)
+    tablet.goto("/chat/")
+    with monkeypatch.context() as fault:
+        fault.setattr("companion.talking.record_message", full)
+        tablet.get_by_role("textbox").fill("I've fallen")
+        tablet.get_by_role("textbox").press("Enter")
+
+        expect(board.get_by_text("has called for help. Go now.")).to_contain_text("Room 4")
+        expect(tablet.get_by_text("I could not pass that on")).to_be_visible()
+        board.wait_for_function("() => window.notes > 0")
+        assert violations(board) == []
+
+    expect(board.get_by_role("article")).to_contain_text("I've fallen")
+    expect(board.get_by_text("Go now.")).to_have_count(0)
+    expect(tablet.get_by_text("I have asked the staff to come.").first).to_be_visible()
+    assert resident.turns.filter(speaker="resident").count() == 1
 
 
 def test_the_board_says_when_sound_is_not_allowed(site, new_page, screen_of):

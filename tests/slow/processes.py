@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.error import HTTPError
 
 from benchmarks.model import FOLDER
 from benchmarks.services import free_port
@@ -20,6 +22,8 @@ class Installation:
     def __init__(self, folder, program=CLARA, **settings):
         self.folder, self.program, self.process = folder, str(program), None
         self.environment = {**os.environ, "CLARA_DATA_DIR": str(folder / "data"), **settings}
+        # Only the tests' own process needs it.
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.port = free_port()
         folder.mkdir(exist_ok=True)
 
@@ -59,11 +63,32 @@ class Installation:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
 
-    def get(self, path, token=None):
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def get(self, path, token=None, method="GET"):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", headers=headers)
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", headers=headers, method=method)
         with _direct.open(request, timeout=PATIENCE) as response:
             return response.read().decode()
+
+    def post(self, path, token):
+        return self.get(path, token, "POST")
+
+    def health(self):
+        try:
+            return json.loads(self.get("/healthz"))
+        except HTTPError as failing:
+            return json.load(failing)
 
     def rows(self, path, token):
         return json.loads(self.get(f"/api/v1/{path}", token))["results"]
@@ -72,7 +97,7 @@ class Installation:
         return Line(f"ws://127.0.0.1:{self.port}{path}", token)
 
     def _is_ready(self):
-        assert self.process.poll() is None, (self.folder / "server.log").read_text()
+        assert self.process.poll() is None, self.log
         try:
             return self.get("/healthz")
         except OSError:

@@ -46,7 +46,7 @@ def test_a_received_message_and_its_alert_survive_kill_9(installed):
     alerts = installed.rows("alerts/?resident=demo-1", nurse)
     assert [alert["category"] for alert in alerts if alert["state"] != "resolved"] == ["fall"]
     assert sum("armchair" in turn["text"] for turn in installed.rows("turns/?resident=demo-1", nurse)) == 1
-    assert "armchair" not in (installed.folder / "server.log").read_text()
+    assert "armchair" not in installed.log
 
 
 @pytest.mark.parametrize(

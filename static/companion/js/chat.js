@@ -74,8 +74,8 @@ const handlers = {
     const helpRefused = Boolean(id) && outbox.help?.id === id;
     outbox.remove(id);
     status.settle(id, { helpRefused });
-    conversation.showRefusal(message);
-    voice.read({ text: message });
+    // With no id the page sends the message again every few seconds, and must not say so each time.
+    if (conversation.showRefusal(message) || id) voice.read({ text: message });
   },
 };
 

@@ -70,12 +70,12 @@ export class Conversation {
     this.stopExpecting();
   }
 
+  /** Shown once, however many messages in a row are refused. True if it was shown now. */
   showRefusal(text) {
-    // Said once, however many messages in a row are refused.
-    if (!this.#transcript.last?.textContent.endsWith(text)) {
-      this.#reading.follow(this.#transcript.add({ speaker: "clara", text }));
-    }
+    const fresh = !this.#transcript.last?.textContent.endsWith(text);
+    if (fresh) this.#reading.follow(this.#transcript.add({ speaker: "clara", text }));
     this.stopExpecting();
+    return fresh;
   }
 
   #showChunk(reply, text, first) {
