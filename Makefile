@@ -22,7 +22,7 @@ test: environment
 	$(BIN)/pytest -m "not slow" -n 2 --dist loadfile
 
 test-postgres: environment
-	$(BIN)/python -m benchmarks.services $(BIN)/pytest -m "not slow" -n 2 --dist loadfile
+	$(BIN)/python -m benchmarks.services $(BIN)/pytest -m "not slow or browser" -n 2 --dist loadfile
 
 test-slow: environment
 	$(BIN)/pytest -m slow

@@ -1,8 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from clara_site import front, health, metrics
+from clara_site import failing, front, health, metrics
 from clara_site.demo import doors
+
+handler500 = failing.failure_page
 
 urlpatterns = [
     path("", front.front_page, name="front"),

@@ -51,6 +51,7 @@ def erase_resident(*, resident: Resident, actor: User) -> None:
         events.alert_changed(resident.pk)
 
 
+@transaction.atomic
 def _check(resident: Resident) -> None:
     current = Resident.objects.select_for_update().filter(pk=resident.pk).first()
     if reason := obstacle(current) if current else "This record has already been erased.":

@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from companion.actions.gleaning import glean
 from tests.browser.axe import violations
 from tests.caregivers.test_knowledge import photo
 from tests.factories import ResidentFactory, StaffFactory
+
+pytestmark = pytest.mark.slow
 
 
 def ask(tablet, text):

@@ -7,6 +7,8 @@ from tests.browser.axe import violations
 from tests.browser.resident_page import QUIET, ScriptedServer, help_button, lines
 from tests.factories import ResidentFactory
 
+pytestmark = pytest.mark.slow
+
 DAY, NIGHT = "Wed, 14 Jan 2026 15:05:00 GMT", "Wed, 14 Jan 2026 03:10:00 GMT"
 STORY = "The tide came slowly in, and lifted the boats one by one. " * 11
 TURNS = [{"id": "a", "speaker": "resident", "text": "Hello"}, {"to": "a", "speaker": "clara", "text": "Good day."}]

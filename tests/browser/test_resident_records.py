@@ -7,6 +7,8 @@ from caregivers.models.flags import Flag
 from tests.browser.axe import violations
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory
 
+pytestmark = pytest.mark.slow
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -7,6 +8,8 @@ from playwright.sync_api import expect
 from caregivers.models import Role
 from tests.browser.axe import violations
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_nurse_teaches_clara_a_missed_saying(screen_of):
