@@ -30,7 +30,9 @@ class Avoided:
             return True
         if any(subject.name == entry.theme or subject.is_named_in(text) for subject in self._subjects):
             return True
-        return any(_near(topic, text, _NEAR_TEXT, self._embedder) for topic in self._topics)
+        # A name or a date adds nothing to the meaning, and the entry's own words are already embedded.
+        meant = text if "{topic}" in entry.text or "{detail}" in entry.text else entry.text
+        return any(_near(topic, meant, _NEAR_TEXT, self._embedder) for topic in self._topics)
 
 
 @lru_cache(maxsize=4096)

@@ -77,7 +77,8 @@ def trained(path: Path = WEIGHTS) -> Classifier:
         vocabulary = {feature: row for row, feature in enumerate(stored["vocabulary"].tolist())}
         arrays = {name: stored[name].astype(np.float32) for name in stored.files if name != "vocabulary"}
     wording = arrays.pop("wording")
-    likeness = Likeness(arrays.pop("examples") / STEPS, arrays.pop("pulls"), arrays.pop("calls") > 0)
+    # In column order the product with a message takes half the time.
+    likeness = Likeness(np.asfortranarray(arrays.pop("examples") / STEPS), arrays.pop("pulls"), arrays.pop("calls") > 0)
     networks = tuple({name: array[at] for name, array in arrays.items()} for at in range(len(arrays["out"])))
     return Classifier(networks, vocabulary, wording, likeness)
 
