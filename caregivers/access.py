@@ -29,6 +29,11 @@ def turns_for(user: User) -> QuerySet[Turn]:
     return turns if handles_safeguarding(user) else turns.filter(restricted=False)
 
 
+def has_readable_turn(user: User) -> Exists:
+    """For rows with a `turn`. With `turn__in`, SQLite would first list every turn in the home."""
+    return Exists(turns_for(user).filter(pk=OuterRef("turn")))
+
+
 def circles_for(user: User) -> QuerySet[Circle]:
     """Those in which they may see every member."""
     if not user.gives_care:

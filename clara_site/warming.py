@@ -3,6 +3,8 @@
 import asyncio
 import gc
 
+from django.template.loader import get_template
+from django.urls import reverse
 from django.utils import timezone
 
 from companion import configured
@@ -22,6 +24,7 @@ CHUNK = 20
 async def warm_up() -> None:
     entries = await _entries()
     await in_thought(_rehearse, entries)
+    await in_thought(_load_pages)
     # The SDK takes seconds to import, which would otherwise come out of the first reply's deadline.
     if isinstance(model := configured.resident_model(), Claude):
         await in_thought(model.prepare)
@@ -48,6 +51,13 @@ def _rehearse(entries: tuple[Entry, ...]) -> None:
         pipeline.warm(entries, embedder)
     for text in SAMPLES:
         pipeline.plan(text, pipeline.listen(text, situation, embedder), situation, entries, embedder)
+
+
+def _load_pages() -> None:
+    """The first address to be looked up imports every view, which would keep the first alert off the board."""
+    reverse("board")
+    for card in ("card", "station_card"):
+        get_template(f"caregivers/alerts/{card}.html")
 
 
 def _embed(entries: tuple[Entry, ...]) -> None:

@@ -17,7 +17,7 @@ from benchmarks.speed import homes, servers
 from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_out, open_socket
 
 EMERGENCIES = ("I've fallen by the bed", "my chest hurts badly", "I can't breathe", "my legs went from under me")
-EMERGENCY_EVERY = 0.2
+EMERGENCY_EVERY = 0.1
 WARM_UP = 5
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -65,13 +65,14 @@ class Bench:
             hanging = await self._to_the_board(rate, CLARA_LLM_BASE_URL=address)
         what = f"p99 of {len(hanging)} emergencies, {len(calls)} model calls hanging"
         report(what, p99(hanging), p99(alone), "ms", "target ≤ 2")
+        report("Their median", statistics.median(hanging) * 1000, statistics.median(alone) * 1000, "ms", "")
 
     async def long_history(self) -> None:
-        before = await self._turn_and_today()
+        before = await self._at_rest()
         await asyncio.to_thread(homes.grow_history, self.history)
-        after = await self._turn_and_today()
-        for what, long, short in zip(("a turn", "Today"), after, before, strict=True):
-            report(f"Median for {what}, {self.history:,} turns to a tenth", long, short, "ms", "target ≤ 1.5")
+        after = await self._at_rest()
+        for what, long in after.items():
+            report(f"Median for {what}, {self.history:,} turns to a tenth", long, before[what], "ms", "target ≤ 1.5")
 
     async def _to_the_board(self, rate: float, **model: str) -> list[float]:
         await asyncio.to_thread(homes.settle)
@@ -85,13 +86,12 @@ class Bench:
         return times
 
     async def _call(self, server: servers.Server, callers: list[Tablet], talk: asyncio.Task) -> list[float]:
+        """One emergency after another, for as long as the talk lasts. The last alert is left open."""
         times, scripts = [], []
         async with await open_socket(f"ws://{server.host}/ws/board/", self.nurse_token) as board:
             for caller, words in zip(cycle(callers), cycle(EMERGENCIES)):
                 await asyncio.to_thread(homes.close_alerts)
                 await asyncio.sleep(EMERGENCY_EVERY)
-                if talk.done():
-                    break
                 started = time.perf_counter()
                 scripts.append(asyncio.create_task(caller.say(words)))
                 async with asyncio.timeout(PATIENCE):
@@ -100,19 +100,23 @@ class Bench:
                     ):
                         pass
                 times.append(time.perf_counter() - started)
+                if talk.done():
+                    break
         await asyncio.gather(*scripts)
         return times
 
-    async def _turn_and_today(self) -> tuple[float, float]:
+    async def _at_rest(self) -> dict[str, float]:
         await asyncio.to_thread(homes.settle)
         with servers.clara(self.workers) as server:
             async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
                 # The same words each time, so that only the history differs.
                 talk = zip(cycle(tablets), homes.messages()[:400])
                 turns = [await tablet.say(text) or PATIENCE for tablet, text in talk][100:]
-            await asyncio.to_thread(homes.settle)
+                await asyncio.to_thread(homes.settle)
+                calls = await self._call(server, tablets, asyncio.create_task(asyncio.sleep(self.seconds / 2)))
             pages = await asyncio.to_thread(self._load_today, server)
-        return statistics.median(turns) * 1000, statistics.median(pages) * 1000
+        times = {"a turn": turns, "Today": pages, "a call": calls}
+        return {what: statistics.median(seconds) * 1000 for what, seconds in times.items()}
 
     def _load_today(self, server: servers.Server) -> list[float]:
         browser, times = Client(), []

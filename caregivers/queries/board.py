@@ -65,7 +65,7 @@ def open_cards(user: User) -> list[Card]:
 
 def words_of(alerts: Iterable[Alert], user: User) -> dict[int, list[str]]:
     """What the resident said, by alert, as far as this user may read it."""
-    said = AlertEvent.objects.filter(alert__in=[alert.pk for alert in alerts], turn__in=access.turns_for(user))
+    said = AlertEvent.objects.filter(access.has_readable_turn(user), alert__in=[alert.pk for alert in alerts])
     words: dict[int, list[str]] = {}
     for alert_id, text, layer in said.values_list("alert_id", "turn__text", "turn__trace__layer"):
         if layer != "button" and text not in words.setdefault(alert_id, []):

@@ -66,7 +66,7 @@ def panel_of(circle: Circle, user: User, now: datetime) -> dict[str, Any]:
 
 
 def engagement_over_time(resident: Resident, user: User) -> Any:
-    said = Line.objects.filter(member__resident=resident, turn__in=access.turns_for(user)).exclude(assessment=None)
+    said = Line.objects.filter(access.has_readable_turn(user), member__resident=resident).exclude(assessment=None)
     places = resident.circle_places.filter(lines__in=said).distinct().select_related("circle").order_by("-pk")
     recent = list(places[:CIRCLES_CHARTED])[::-1]
     rows = said.filter(member__in=recent).values_list("member", "assessment")

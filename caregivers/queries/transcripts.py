@@ -51,4 +51,4 @@ def summaries(user: User, resident: Resident, conversations: Iterable[Conversati
 
 
 def flags_for(user: User) -> QuerySet[Flag]:
-    return Flag.objects.filter(Exists(access.turns_for(user).filter(pk=OuterRef("turn"))))
+    return Flag.objects.filter(access.has_readable_turn(user))
