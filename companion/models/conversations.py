@@ -59,7 +59,11 @@ class Turn(models.Model):
 
     class Meta:
         ordering = ["at", "pk"]
-        indexes = [models.Index(fields=["resident", "speaker", "at"])]
+        indexes = [
+            models.Index(fields=["resident", "speaker", "at"]),
+            # Today lists a week's notes, which are few among the turns.
+            models.Index(fields=["resident", "speaker", "at"], condition=models.Q(tier="note"), name="turn_noted"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["resident", "message_id"], condition=~models.Q(message_id=""), name="message_stored_once"
