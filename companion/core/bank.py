@@ -25,6 +25,11 @@ class Entry:
     theme: str = ""
     mood: str = ""
 
+    @property
+    def borrows_its_subject(self) -> bool:
+        """What it is about is filled in, so its own text does not say."""
+        return "{topic}" in self.text or "{detail}" in self.text
+
 
 @cache
 def starter_entries() -> tuple[Entry, ...]:

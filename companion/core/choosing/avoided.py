@@ -31,7 +31,7 @@ class Avoided:
         if any(subject.name == entry.theme or subject.is_named_in(text) for subject in self._subjects):
             return True
         # A name or a date adds nothing to the meaning, and the entry's own words are already embedded.
-        meant = text if "{topic}" in entry.text or "{detail}" in entry.text else entry.text
+        meant = text if entry.borrows_its_subject else entry.text
         return any(_near(topic, meant, _NEAR_TEXT, self._embedder) for topic in self._topics)
 
 

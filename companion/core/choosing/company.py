@@ -83,6 +83,6 @@ def _once_more(chooser: Chooser) -> Choice | None:
     entry = next((entry for entry in chooser.entries if earlier and entry.key == earlier[-1].entry_key), None)
     if not entry or (len(earlier) > 1 and earlier[-2].entry_key == entry.key):
         return _easy_start(chooser) if entry else None
-    if "{detail}" in entry.text or "{topic}" in entry.text:
+    if entry.borrows_its_subject:
         return Choice(entry, earlier[-1].reply)
     return chooser.first([Shortlist([entry], may_repeat=True)])
