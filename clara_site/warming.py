@@ -7,6 +7,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import timezone
 
+from caregivers.sockets.board import CARD, STATION_CARD
 from companion import configured
 from companion.core import pipeline
 from companion.core.bank import Entry
@@ -56,8 +57,8 @@ def _rehearse(entries: tuple[Entry, ...]) -> None:
 def _load_pages() -> None:
     """The first address to be looked up imports every view, which would keep the first alert off the board."""
     reverse("board")
-    for card in ("card", "station_card"):
-        get_template(f"caregivers/alerts/{card}.html")
+    get_template(CARD)
+    get_template(STATION_CARD)
 
 
 def _embed(entries: tuple[Entry, ...]) -> None:

@@ -15,6 +15,8 @@ from companion.sockets.frames import BadFrame
 from companion.sockets.handshake import Handshake
 from companion.workers import in_database
 
+CARD, STATION_CARD = "caregivers/alerts/card.html", "caregivers/alerts/station_card.html"
+
 
 class BoardSocket(LiveSocket):
     async def admit(self, handshake: Handshake) -> list[str] | None:
@@ -56,7 +58,7 @@ class BoardSocket(LiveSocket):
         self.undelivered = {
             card.alert.pk: card.alert.ring for card in cards if card.sounds and card.alert.state == Alert.State.RAISED
         }
-        template = f"caregivers/alerts/{'card' if self.signed_in else 'station_card'}.html"
+        template = CARD if self.signed_in else STATION_CARD
         with timezone.override(home.zone):
             alerts = [
                 {
