@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.caregivers.assistant.site.files import FIRE, WHERE, policy
 from tests.factories import StaffFactory
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_manager_adds_a_policy_asks_and_opens_the_citation(site, screen_of):

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from companion.models import Alert
 from tests.browser.axe import violations
 from tests.moderator.sitting import BREAD, Sitting
+
+pytestmark = pytest.mark.slow
 
 
 def test_two_residents_and_a_facilitator(site, screen_of, tablet_of):

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from companion import events
 from tests.caregivers.accounts.steps import leave_alone
 from tests.factories import ResidentFactory, StaffFactory, call_for_help
+
+pytestmark = pytest.mark.slow
 
 COUNT_NOTES = """
 const start = OscillatorNode.prototype.start;

@@ -10,6 +10,8 @@ from companion.models import Resident
 from tests.browser.axe import violations
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory
 
+pytestmark = pytest.mark.slow
+
 ROSTER = "Residents\n\nKey;Who;Born;Diet\n007;Hale, Zoë;03/04/1938;Soft\n".encode("cp1252")
 
 

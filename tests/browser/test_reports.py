@@ -1,11 +1,14 @@
 import io
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.browser.axe import violations
 from tests.caregivers.assistant.reports.factories import ago, closed_alert
 from tests.factories import ResidentFactory, StaffFactory, UnitFactory
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_busy_handover_takes_one_click_is_edited_and_signed_and_prints_on_one_page(screen_of):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.resident_page import QUIET, ScriptedServer, help_button, lines, say, status, stored_in_browser, until
 from tests.factories import ResidentFactory
 
+pytestmark = pytest.mark.slow
+
 AN_HOUR = 3_600_000
 COMING = {"status": "coming", "text": "Sam is coming."}
 
