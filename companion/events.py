@@ -16,9 +16,10 @@ def nudge(group: str) -> None:
     transaction.on_commit(lambda: switchboard.announce(group, {"type": "nudged"}), robust=True)
 
 
-def alert_changed(resident_id: int) -> None:
+def alert_changed(resident_id: int | None) -> None:
     nudge(BOARDS)
-    nudge(resident_group(resident_id))
+    if resident_id:
+        nudge(resident_group(resident_id))
 
 
 def call_unsaved(*, message_id: str, resident_id: int, place: str) -> None:

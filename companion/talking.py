@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from companion import configured
+from companion.actions.alerts import OWN_ROOM, Origin
 from companion.actions.turns import find_message, record_message, record_reply
 from companion.core import pipeline
 from companion.core.bank import Entry
@@ -65,6 +66,7 @@ async def hear(
     conversation: Conversation | None = None,
     now: datetime | None = None,
     device_id: int | None = None,
+    origin: Origin = OWN_ROOM,
 ) -> Heard:
     """Limits are applied after the screen, and only to a message that it found harmless."""
     moment = now or timezone.now()
@@ -80,7 +82,7 @@ async def hear(
         else:
             hearing = _listen(text if stored is None else stored.text, around.situation)
         if stored is None:
-            return _store(around, text, message_id, hearing, conversation, moment)
+            return _store(around, text, message_id, hearing, conversation, origin, moment)
         hearing = replace(hearing, risk=_risk_of(stored, hearing.risk))
         return Heard(stored, hearing, around, getattr(stored, "reply", None))
 
@@ -123,7 +125,8 @@ def _listen(text: str, situation: Situation) -> pipeline.Hearing:
 
 def _risk_of(turn: Turn, heard_again: Risk) -> Risk:
     """The decision already made and acted on, which a second hearing must not change."""
-    category = Category(turn.category) if turn.category else None
+    stored = turn.category or turn.suspicion
+    category = Category(stored) if stored else None
     return replace(heard_again, tier=Tier(turn.tier), category=category, check_answer=turn.trace.get("check_answer"))
 
 
@@ -133,13 +136,20 @@ def _store(
     message_id: str,
     hearing: pipeline.Hearing,
     conversation: Conversation | None,
+    origin: Origin,
     now: datetime,
 ) -> Heard:
     risk = hearing.risk
     if risk.tier.rank < Tier.CHECK.rank and risk.check_answer is None:
         _apply_limits(around, text, now)
     turn = record_message(
-        resident=around.resident, text=text, hearing=hearing, now=now, message_id=message_id, conversation=conversation
+        resident=around.resident,
+        text=text,
+        hearing=hearing,
+        now=now,
+        message_id=message_id,
+        conversation=conversation,
+        origin=origin,
     )
     return Heard(turn, hearing, around)
 

@@ -1,6 +1,7 @@
 """Every step in an alert's life."""
 
 import logging
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -28,17 +29,41 @@ class AlertRefusal(Exception):
     """The step cannot be taken. The message is for the member of staff who tried."""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a call came from. The default is the resident's own room."""
+
+    place: str = ""
+    # For a call that is no resident's: the circle's conversation, and the guest's name if there is one.
+    conversation_id: int | None = None
+    caller: str = ""
+
+
+OWN_ROOM = Origin()
+
+
 @transaction.atomic
 def raise_alert(
-    *, resident: Resident, category: Category, tier: Tier, turn: Turn | None, now: datetime, detail: str = ""
+    *,
+    resident: Resident | None,
+    category: Category,
+    tier: Tier,
+    turn: Turn | None,
+    now: datetime,
+    detail: str = "",
+    origin: Origin = OWN_ROOM,
+    to_nurse_within: timedelta | None = None,
 ) -> Alert:
-    """Opens an alert, or joins the open one of that category."""
+    """Opens an alert, or joins the open one of that category. `to_nurse_within` can only bring that step forward."""
+    guest = {} if resident else {"conversation_id": origin.conversation_id, "caller": origin.caller}
     alert, created = Alert.objects.select_for_update().get_or_create(
+        **guest,
         resident=resident,
         category=category.value,
         resolved_at=None,
         defaults={"tier": tier.value, "raised_at": now, "sounded_at": now, "next_step_at": now + UNANSWERED[tier][0]},
     )
+    alert.place = origin.place
     _record(alert, Kind.RAISED if created else Kind.REPEATED, now, turn=turn, detail=detail[:120])
     if tier.rank > Tier(alert.tier).rank:
         alert.tier = tier.value
@@ -51,6 +76,9 @@ def raise_alert(
         else:
             alert.next_step_at = min(due, alert.next_step_at or due)
             alert.save()
+    if to_nurse_within and alert.is_unanswered and alert.reach == Reach.UNIT and alert.next_step_at:
+        alert.next_step_at = min(alert.next_step_at, now + to_nurse_within)
+        alert.save()
     return alert
 
 

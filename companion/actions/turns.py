@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from django.db import IntegrityError, transaction
 from django.db.models import CharField, DateTimeField, Q
 
-from companion.actions.alerts import raise_alert
+from companion.actions.alerts import OWN_ROOM, Origin, raise_alert
 from companion.actions.checks import follow_check
+from companion.actions.restriction import is_restricted_now, restrict_from
 from companion.core.pipeline import Hearing, Reply
 from companion.core.risk.tiers import SAFEGUARDING
 from companion.models import Conversation, Resident, Turn
@@ -45,34 +46,50 @@ def record_message(
     now: datetime,
     message_id: str = "",
     conversation: Conversation | None = None,
+    said_at: datetime | None = None,
+    origin: Origin = OWN_ROOM,
 ) -> Turn:
-    """Stores the turn and its alerts together, or neither. A repeated id returns the first turn."""
+    """Stores the turn and its alerts together, or neither. A repeated id returns the first turn.
+
+    `now` is when it arrived. `said_at` is given when that was earlier, because the tablet was offline.
+    """
     # One message at a time for each resident, whichever socket or process it came by.
     _lock(resident=resident.pk)
     if message_id and (stored := find_message(resident, message_id)):
         return stored
     risk = hearing.risk
+    discloses = bool(risk.safeguarding) or risk.category in SAFEGUARDING
     turn = Turn.objects.create(
         conversation=conversation or _present_conversation(resident, now),
         resident=resident,
         speaker=Turn.Speaker.RESIDENT,
         text=text,
-        at=now,
+        at=said_at or now,
+        received_at=now if said_at else None,
         message_id=message_id,
-        restricted=bool(risk.safeguarding) or risk.category in SAFEGUARDING,
+        restricted=discloses or is_restricted_now(resident, now),
         emotion=hearing.emotion.value,
         distress=hearing.distress,
         tier=risk.tier.value,
         category=risk.category or "",
         trace=_trace(hearing),
     )
+    if discloses:
+        restrict_from(turn=turn, now=now)
     confirmed = follow_check(resident=resident, turn=turn, risk=risk)
     if risk.tier.alerts and risk.category:
         # After a Yes, staff need the words that were in doubt.
         cause = confirmed if confirmed and confirmed.category == risk.category else turn
-        raise_alert(resident=resident, category=risk.category, tier=risk.tier, turn=cause, now=now)
+        raise_alert(resident=resident, category=risk.category, tier=risk.tier, turn=cause, now=now, origin=origin)
         if risk.safeguarding and risk.safeguarding != risk.category:
-            raise_alert(resident=resident, category=risk.safeguarding, tier=risk.safeguarding.tier, turn=turn, now=now)
+            raise_alert(
+                resident=resident,
+                category=risk.safeguarding,
+                tier=risk.safeguarding.tier,
+                turn=turn,
+                now=now,
+                origin=origin,
+            )
     return turn
 
 

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Tier
-from companion.models.conversations import Turn
+from companion.models.conversations import Conversation, Turn
 from companion.models.fields import alert_categories, staff_member, tiers
 from companion.models.residents import Resident
 
@@ -34,7 +34,13 @@ class Alert(models.Model):
         REFERRED = "referred", "Referred on"
         FALSE_ALARM = "false_alarm", "False alarm"
 
-    resident = models.ForeignKey(Resident, models.CASCADE, related_name="alerts")
+    # Empty when the call came from a circle but from none of its members: a guest, or the shared screen's Help button.
+    resident = models.ForeignKey(Resident, models.CASCADE, null=True, blank=True, related_name="alerts")
+    # For such a call, the circle's conversation and the guest's name, if there is one.
+    conversation = models.ForeignKey(Conversation, models.SET_NULL, null=True, blank=True, related_name="alerts")
+    caller = models.CharField(max_length=80, blank=True)
+    # Where the latest call came from, when that was not the resident's own room.
+    place = models.CharField(max_length=120, blank=True)
     category = models.CharField(max_length=20, choices=alert_categories)
     tier = models.CharField(max_length=12, choices=tiers)
     state = models.CharField(max_length=12, choices=State, default=State.RAISED)
@@ -63,6 +69,17 @@ class Alert(models.Model):
 
     def __str__(self) -> str:
         return f"Alert {self.pk}"
+
+    @property
+    def where(self) -> str:
+        """Where to go. It holds no name, so a pager or a signed-out screen may show it."""
+        return self.place or (self.resident.place if self.resident else "")
+
+    @property
+    def who(self) -> str:
+        if self.resident:
+            return str(self.resident)
+        return f"{self.caller} (a guest)" if self.caller else "Someone in the circle"
 
     @property
     def is_immediate(self) -> bool:

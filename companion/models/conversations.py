@@ -35,18 +35,25 @@ class Turn(models.Model):
     speaker = models.CharField(max_length=12, choices=Speaker)
     speaker_name = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
+    # When it was said.
     at = models.DateTimeField(default=timezone.now)
+    # When it reached Clara, if that was later: a tablet keeps what is said while it is offline.
+    received_at = models.DateTimeField(null=True, blank=True)
     # The device's own id for a message, so that a resend is stored once.
     message_id = models.CharField(max_length=64, blank=True)
     reply_to = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="reply")
-    # A safeguarding disclosure, or the reply to one.
+    # For safeguarding leads only: a disclosure, what the same person said soon after it, and the replies to those.
     restricted = models.BooleanField(default=False)
+    # Set on the disclosure itself. Whatever the same person says before this time is restricted too.
+    restricts_until = models.DateTimeField(null=True, blank=True)
 
     # Of a resident's turn.
     emotion = models.CharField(max_length=12, blank=True)
     distress = models.FloatField(default=0)
     tier = models.CharField(max_length=12, choices=tiers, default=Tier.NONE.value)
     category = models.CharField(max_length=20, choices=categories, blank=True)
+    # What Clara was unsure of. It is kept apart from `category`, so that no page can show it as a finding.
+    suspicion = models.CharField(max_length=20, blank=True)
 
     # Of Clara's.
     intent = models.CharField(max_length=30, blank=True)
@@ -63,6 +70,12 @@ class Turn(models.Model):
             models.Index(fields=["resident", "speaker", "at"]),
             # Today lists a week's notes, which are few among the turns.
             models.Index(fields=["resident", "speaker", "at"], condition=models.Q(tier="note"), name="turn_noted"),
+            # Every message asks whether it follows a disclosure, and those are fewer still.
+            models.Index(
+                fields=["resident", "restricts_until"],
+                condition=models.Q(restricts_until__isnull=False),
+                name="turn_disclosure",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

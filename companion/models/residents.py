@@ -46,6 +46,9 @@ class Resident(models.Model):
     )
     poor_sight = models.BooleanField(default=False)
     poor_hearing = models.BooleanField(default=False)
+    can_use_bell = models.BooleanField(
+        "can use the call bell", default=True, help_text="If not, Clara never tells them to press it."
+    )
     read_aloud = models.BooleanField("read replies aloud", default=True)
     voice = models.CharField("Clara's voice", max_length=8, choices=Voice, default=Voice.FEMALE)
     speech_speed = models.FloatField(
@@ -143,7 +146,10 @@ class Note(models.Model):
 
     resident = models.ForeignKey(Resident, models.CASCADE, related_name="notes")
     text = models.TextField(max_length=4000)
-    for_clara = models.BooleanField("Clara may use this", default=False, help_text="Otherwise it is for staff only.")
+    for_clara = models.BooleanField("Clara may use this", default=False, help_text="Otherwise she never mentions it.")
+    for_family = models.BooleanField(
+        "the family may read this", default=False, help_text="Only such notes go into a family update."
+    )
     author = staff_member()
     written_at = models.DateTimeField(default=timezone.now)
     amends = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="amendment")

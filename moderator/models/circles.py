@@ -21,6 +21,8 @@ class Circle(models.Model):
     facilitator = staff_member()
     companions = models.JSONField(default=list)
     shared_screen = models.BooleanField(default=False)
+    # Where the members sit together. Empty when each is in their own room.
+    place = models.CharField(max_length=60, blank=True)
     minutes = models.PositiveSmallIntegerField(default=20)
 
     state = models.CharField(max_length=12, choices=State, default=State.GATHERING)

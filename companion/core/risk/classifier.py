@@ -15,12 +15,12 @@ from companion.core.risk.likeness import STEPS, Likeness
 from companion.core.risk.network import Weights, forward, softmax
 from companion.core.risk.passages import LONGEST, clauses, tidy
 from companion.core.risk.patterns import spaced
-from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
+from companion.core.risk.tiers import FROM_CONTEXT, SAFEGUARDING, Category, Risk, Tier
 from companion.core.risk.word_features import features
 
 WEIGHTS = DATA / "risk" / "classifier.npz"
 # The classes, in order, before a last one for everything harmless.
-CATEGORIES = tuple(category for category in Category if category.tier.alerts and category is not Category.DISTRESS)
+CATEGORIES = tuple(category for category in Category if category.tier.alerts and category not in FROM_CONTEXT)
 URGENT = np.array([category.tier is Tier.IMMEDIATE for category in CATEGORIES])
 
 # Concern is the share of belief that is not "harmless". docs/risk-screen.md says how these were chosen.

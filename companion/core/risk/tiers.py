@@ -51,6 +51,7 @@ class Category(StrEnum):
     SCAM = "scam"
     EXIT_SEEKING = "exit_seeking"
     DISTRESS = "distress"
+    WANTS_SOMEONE = "wants_someone"
 
     HOMESICK = "homesick"
     GRIEF = "grief"
@@ -75,9 +76,12 @@ _SOON = {
     Category.SCAM,
     Category.EXIT_SEEKING,
     Category.DISTRESS,
+    Category.WANTS_SOMEONE,
 }
 _NOTED = {Category.HOMESICK, Category.GRIEF, Category.LOST_ITEM, Category.QUESTION}
 
+# These follow from the course of a conversation, so no single message is heard as one.
+FROM_CONTEXT = frozenset({Category.DISTRESS, Category.WANTS_SOMEONE})
 # Only safeguarding leads may read these words.
 SAFEGUARDING = frozenset({Category.ABUSE, Category.SCAM})
 

@@ -17,7 +17,7 @@ def test_every_rule_is_reached_by_its_example(rule):
 
 
 def test_every_category_that_words_can_show_has_a_rule():
-    assert {rule.category for rule in rules(CERTAIN)} == set(Category) - {Category.DISTRESS}
+    assert {rule.category for rule in rules(CERTAIN)} == set(Category) - {Category.DISTRESS, Category.WANTS_SOMEONE}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,43 @@
+"""Keeping a disclosure, and the details that follow it, for the safeguarding leads."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import DateTimeField, Q
+from django.utils import timezone
+
+from companion import events
+from companion.models import Alert, Resident, Turn
+from companion.models.prepared import Prepared, Slot
+from companion.queries.restriction import same_speaker_as, speaker_of
+
+RESTRICTED_FOR = timedelta(minutes=30)
+
+_recent_disclosure = Prepared(
+    lambda: (
+        Turn.objects.filter(resident=Slot("resident"), restricts_until__gt=Slot("now", DateTimeField))
+        .order_by()
+        .values_list("pk")[:1]
+    )
+)
+
+
+def is_restricted_now(resident: Resident, now: datetime) -> bool:
+    return bool(_recent_disclosure(resident=resident.pk, now=now))
+
+
+def restrict_from(*, turn: Turn, now: datetime) -> None:
+    """Restricts a disclosure and what follows it. Some of that may be stored already, if it is recognised late."""
+    turn.restricted, turn.restricts_until = True, max(turn.at, now) + RESTRICTED_FOR
+    turn.save(update_fields=["restricted", "restricts_until"])
+    following = Turn.objects.filter(same_speaker_as(turn), at__range=(turn.at, turn.restricts_until))
+    Turn.objects.filter(Q(pk__in=following) | Q(reply_to__in=following)).update(restricted=True)
+    events.alert_changed(turn.resident_id)
+
+
+@transaction.atomic
+def release_restriction(*, alert: Alert, now: datetime | None = None) -> None:
+    """What this person says from now on is for all their carers again. What they have said stays restricted."""
+    now = now or timezone.now()
+    Turn.objects.filter(speaker_of(alert), restricts_until__gt=now).update(restricts_until=now)
+    events.alert_changed(alert.resident_id)
