@@ -12,6 +12,7 @@ from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
+from caregivers.sockets.remembered import remember_staff_screens
 from clara_site.warming import keep_bank_embedded, warm_up
 from companion import switchboard, tallying
 from companion.sockets.presence import mark_connected
@@ -35,6 +36,7 @@ JOBS: list[tuple[Job, float]] = [
     (write_reports, 0.5),
     (index_library, 1),
     (mark_connected, 1),
+    (remember_staff_screens, 2),
     (store_tallies, 5),
     (glean_knowledge, 5),
     (purge_old, 60),

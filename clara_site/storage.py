@@ -9,7 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 # For each process. The sockets' threads keep theirs, so pages can never take the connection that an alert needs.
-POOL_SIZE = 16
+POOL_SIZE = 18
 CONNECT_SECONDS = 3
 
 

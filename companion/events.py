@@ -22,6 +22,10 @@ def alert_changed(resident_id: int | None) -> None:
         nudge(resident_group(resident_id))
 
 
-def call_unsaved(*, message_id: str, resident_id: int, place: str) -> None:
-    """The one exception: when the database will not take a call for help, every board is told where it came from."""
-    switchboard.announce(BOARDS, {"type": "unsaved", "id": message_id, "resident": resident_id, "place": place})
+def call_unsaved(*, message_id: str, resident_id: int | None, unit_id: int | None, place: str, tier: str) -> None:
+    """The one event with data: when the database will not take a call, boards and channels are told where it is.
+
+    It names the process that took the call, so that only one process pages the outside channels.
+    """
+    call = {"id": message_id, "resident": resident_id, "unit": unit_id, "place": place, "tier": tier}
+    switchboard.announce(BOARDS, {"type": "unsaved", **call, "process": switchboard.THIS_PROCESS})

@@ -24,8 +24,8 @@ HEARTBEAT_SECONDS = 1
 SILENT_SECONDS = 3
 # Told to every listener when the relay is lost or comes back, because nudges may have been missed.
 MISSED: Event = {"type": "missed"}
+THIS_PROCESS = uuid.uuid4().hex
 
-_this_process = uuid.uuid4().hex
 _listeners: dict[str, dict[Listener, asyncio.AbstractEventLoop]] = {}
 
 
@@ -45,7 +45,7 @@ def announce(group: str, event: Event) -> None:
     """From any thread. In a server it never waits."""
     _deliver(group, event)
     if relay.is_needed:
-        relay.send({"type": "relayed", "from": _this_process, "group": group, "event": event})
+        relay.send({"type": "relayed", "from": THIS_PROCESS, "group": group, "event": event})
 
 
 def _deliver(group: str, event: Event) -> None:
@@ -98,7 +98,7 @@ class Relay:
 
     async def _publish(self, layer: Any, outbox: asyncio.Queue[Event]) -> None:
         # A heartbeat that comes back is the only proof that both directions work.
-        heartbeat = message = {"type": "heartbeat", "from": _this_process}
+        heartbeat = message = {"type": "heartbeat", "from": THIS_PROCESS}
         while True:
             await layer.group_send(EVERY_PROCESS, message)
             try:
@@ -111,7 +111,7 @@ class Relay:
         async with asyncio.timeout(SILENT_SECONDS) as silence:
             while True:
                 message = await layer.receive(channel)
-                if message["from"] == _this_process:
+                if message["from"] == THIS_PROCESS:
                     silence.reschedule(clock() + SILENT_SECONDS)
                     self._mark(lost=False)
                 elif message["type"] == "relayed":

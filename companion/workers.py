@@ -51,8 +51,10 @@ class DatabaseThreads:
             raise
 
 
-# Looks and timers.
+# Timers, and whatever else may write.
 in_database = DatabaseThreads("database", 2)
+# Admitting a socket and reading what it shows. Nothing here may write, so a held write lock never stops these.
+in_reading = DatabaseThreads("reading", 2)
 # Screening, storing and answering a message.
 in_turn = DatabaseThreads("turn", 2)
 # The same for what is plainly a call for help, which must not queue behind a busy home's small talk.

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from caregivers.models import User
 from caregivers.queries.credentials import user_for_token
 from caregivers.queries.idleness import seconds_left
+from caregivers.sockets import remembered
 from companion.sockets.handshake import Handshake
 
 
@@ -20,4 +21,8 @@ def _in_the_browser(handshake: Handshake) -> User | None:
     request = HttpRequest()
     request.session = SessionStore(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
     user = get_user(request)
-    return user if isinstance(user, User) and seconds_left(request.session, user) else None
+    if not isinstance(user, User) or not seconds_left(request.session, user):
+        return None
+    if user.gives_care:
+        remembered.note_session(handshake)
+    return user

@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 Frame = dict[str, Any]
 
 TRY_AGAIN_LATER = 1013
+ADMIT_WITHIN = 1
 LOOK_AFTER_FAILING = 2
 
 
@@ -34,6 +35,10 @@ class LiveSocket(AsyncWebsocketConsumer):
     async def admit(self, handshake: Handshake) -> list[str] | None:
         """The groups to join, or None to refuse."""
         raise NotImplementedError
+
+    def admit_from_memory(self, handshake: Handshake) -> list[str] | None:
+        """The groups to join when the database cannot say who this is, or None to have them try again later."""
+        return None
 
     async def look(self) -> None:
         """Rechecks the credential and sends whatever has changed."""
@@ -60,10 +65,11 @@ class LiveSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
         try:
-            groups = await self.admit(handshake)
+            groups = await self._admit_in_time(handshake)
         except Exception:
-            # Not `end`: that would make a tablet forget its pairing.
             logger.exception("%s could not admit anyone", type(self).__name__)
+            # A close code sent before `accept` arrives as a 403, which would say that the credential is wrong.
+            await self.accept()
             self.ended = True
             await self.close(TRY_AGAIN_LATER)
             return
@@ -77,6 +83,20 @@ class LiveSocket(AsyncWebsocketConsumer):
         switchboard.listen(groups, self.notice)
         await self.accept()
         self.start(self._keep_looking())
+
+    async def _admit_in_time(self, handshake: Handshake) -> list[str] | None:
+        """Asks the database. If that fails or is slow, someone whom this process remembers is let in without it.
+
+        That is safe because every look, and every write, checks the credential against the database again.
+        """
+        asking = asyncio.create_task(self.admit(handshake))
+        await asyncio.wait([asking], timeout=ADMIT_WITHIN)
+        answered = asking.done() and asking.exception() is None
+        if not answered and (groups := self.admit_from_memory(handshake)):
+            asking.cancel()
+            self.stale.set()
+            return groups
+        return await asking
 
     async def disconnect(self, code: int) -> None:
         self.ended = True

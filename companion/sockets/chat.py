@@ -84,7 +84,13 @@ class ChatSocket(ResidentSocket):
             self._sound_unsaved(message)
 
     def _sound_unsaved(self, message: Message) -> None:
-        events.call_unsaved(message_id=message.id, resident_id=self.resident_id, place=self.place)
+        events.call_unsaved(
+            message_id=message.id,
+            resident_id=self.resident_id,
+            unit_id=self._lives_at[1],
+            place=self.place,
+            tier="immediate",
+        )
 
     async def hear(self, message: Message) -> talking.Heard:
         return await talking.hear(
