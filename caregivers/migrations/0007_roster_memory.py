@@ -1,9 +1,11 @@
+from typing import Any
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
 
-def recall_renamed_units(apps, schema_editor):
+def recall_renamed_units(apps: Any, schema_editor: Any) -> None:
     """Until now only the audit log said what a unit used to be called. It is read from the newest entry back."""
     FormerUnitName = apps.get_model("caregivers", "FormerUnitName")
     present = dict(apps.get_model("companion", "Unit").objects.values_list("name", "pk"))
