@@ -1,10 +1,12 @@
 """Choosing a password, and the one-time links that let someone do so."""
 
 import logging
+import secrets
 from datetime import timedelta
+from typing import Any
 
 from axes.utils import reset
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.mail import send_mail
 from django.db import transaction
 from django.template.loader import render_to_string
@@ -21,6 +23,14 @@ logger = logging.getLogger(__name__)
 MAIL_EVERY = timedelta(minutes=5)
 
 
+class _NewestLinkOnly(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return user.password_link_salt + super()._make_hash_value(user, timestamp)
+
+
+link_tokens = _NewestLinkOnly()
+
+
 @transaction.atomic
 def set_password(*, user: User, password: str) -> None:
     """Ends their other sessions and any link that is still out. It leaves two-step sign-in as it is."""
@@ -31,9 +41,12 @@ def set_password(*, user: User, password: str) -> None:
 
 
 def make_reset_link(*, user: User, site: str, actor: User | str) -> str:
+    """Ends any earlier link of theirs, whoever made it."""
+    user.password_link_salt = secrets.token_hex(16)
+    user.save(update_fields=["password_link_salt"])
     audit.changed(actor, f"made a password link for {user.username}")
     who = urlsafe_base64_encode(str(user.pk).encode())
-    return site + reverse("choose_password", args=[who, default_token_generator.make_token(user)])
+    return site + reverse("choose_password", args=[who, link_tokens.make_token(user)])
 
 
 def mail_reset_links(*, address: str, site: str) -> None:

@@ -42,6 +42,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField("can sign in", default=True)
     # Goes up to sign the person out of every browser.
     session_version = models.PositiveIntegerField(default=0, editable=False)
+    # Part of what a password link is signed with, and replaced for each new link, so that only the newest works.
+    password_link_salt = models.CharField(max_length=32, blank=True, editable=False)
     reset_mailed_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()

@@ -10,7 +10,7 @@ from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordRese
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from caregivers.actions.passwords import mail_reset_links, make_reset_link, set_password
+from caregivers.actions.passwords import link_tokens, mail_reset_links, make_reset_link, set_password
 from caregivers.forms.account import ChoosePasswordForm, ForgottenForm
 from caregivers.models import User
 from caregivers.views.guards import StaffRequest
@@ -29,6 +29,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 class ChoosePassword(PasswordResetConfirmView):
     template_name = "caregivers/account/choose_password.html"
     form_class = ChoosePasswordForm
+    token_generator = link_tokens
 
     def form_valid(self, form: Any) -> HttpResponse:
         set_password(user=form.user, password=form.cleaned_data["new_password1"])

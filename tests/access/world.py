@@ -2,11 +2,11 @@
 
 from types import SimpleNamespace
 
-from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.utils.http import urlsafe_base64_encode
 
 from caregivers.actions.credentials import make_api_token, open_station
+from caregivers.actions.passwords import link_tokens
 from caregivers.assistant.models.library import Document
 from caregivers.assistant.models.questions import UnansweredQuestion
 from caregivers.models import Role
@@ -45,7 +45,7 @@ class World:
             "colleague": self.colleague,
             "link": (
                 urlsafe_base64_encode(str(self.colleague.pk).encode()),
-                default_token_generator.make_token(self.colleague),
+                link_tokens.make_token(self.colleague),
             ),
             "channel": ChannelFactory(is_active=False),
             "entry": BankEntry.objects.first(),

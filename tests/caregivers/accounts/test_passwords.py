@@ -3,12 +3,12 @@ from datetime import datetime, timedelta
 from io import StringIO
 
 import pytest
-from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from caregivers.actions.passwords import link_tokens
 from tests.caregivers.accounts.steps import NEW, browser_of, is_in, logged, sign_in
 from tests.factories import PASSWORD
 
@@ -43,7 +43,7 @@ def test_a_managers_link_works_once_and_ends_old_sessions(carer, office):
 
 def test_a_link_lasts_a_day(link, monkeypatch):
     tomorrow = datetime.now() + timedelta(hours=25)  # noqa: DTZ005 - as Django's own
-    monkeypatch.setattr(default_token_generator, "_now", lambda: tomorrow)
+    monkeypatch.setattr(link_tokens, "_now", lambda: tomorrow)
     assert "no longer works" in follow(link).text
 
 
