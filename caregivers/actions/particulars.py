@@ -1,5 +1,7 @@
 """A resident's key people, comfort topics and topics to avoid."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
@@ -15,7 +17,8 @@ MOST_OF_A_KIND = 50
 
 
 @transaction.atomic
-def save_particular(*, particular: Particular, actor: User) -> None:
+def save_particular(*, particular: Particular, actor: User, changed: Collection[str] | None = None) -> None:
+    """Of a stored row, only the `changed` columns are written, so that a colleague's change to another stands."""
     kind = type(particular)
     others = list(kind.objects.filter(resident=particular.resident).exclude(pk=particular.pk))
     field = "name" if isinstance(particular, KeyPerson) else "topic"
@@ -31,7 +34,7 @@ def save_particular(*, particular: Particular, actor: User) -> None:
     ]:
         raise ValidationError({field: "That is one of their topics to avoid. Remove it from there first."})
     verb = "changed" if particular.pk else "added"
-    particular.save()
+    particular.save(update_fields=changed if particular.pk else None)
     _changed(particular, verb, actor)
 
 

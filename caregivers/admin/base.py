@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from caregivers.actions import audit
+from caregivers.forms.merging import EditForm
 from caregivers.models import AuditEntry, User
 from companion.models import Resident
 
@@ -16,7 +17,16 @@ def actor(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-class AuditedAdmin(admin.ModelAdmin):
+class MergingAdmin(admin.ModelAdmin):
+    """Keeps a colleague's change, as the portal's forms do. A form of its own must extend `EditForm`."""
+
+    form = EditForm
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save(update_fields=form.changed_columns if change else None)
+
+
+class AuditedAdmin(MergingAdmin):
     """Puts changes in the audit log, beside Django's own history."""
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
@@ -46,7 +56,7 @@ class ListOnlyAdmin(admin.ModelAdmin):
         return False
 
 
-class ResidentDataAdmin(admin.ModelAdmin):
+class ResidentDataAdmin(MergingAdmin):
     """Reads are audited here. Writes go through the portal's actions, which check and audit them."""
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -13,24 +13,22 @@ from caregivers import access
 from caregivers.actions.particulars import Particular, remove_particular, save_particular
 from caregivers.actions.residents import CARE_FIELDS, SENIOR_FIELDS, admit, change_profile, keep_note, set_paused
 from caregivers.admin.base import KeptAdmin, ResidentDataAdmin, actor
+from caregivers.admin.inlines import MergingInline
 from companion.models import AvoidedTopic, ComfortTopic, KeyPerson, Note, Resident
 
 PROFILE = [*SENIOR_FIELDS, *CARE_FIELDS]
 
 
-class KeyPeople(admin.StackedInline):
+class KeyPeople(MergingInline):
     model = KeyPerson
-    extra = 0
 
 
-class ComfortTopics(admin.StackedInline):
+class ComfortTopics(MergingInline):
     model = ComfortTopic
-    extra = 0
 
 
-class AvoidedTopics(admin.StackedInline):
+class AvoidedTopics(MergingInline):
     model = AvoidedTopic
-    extra = 0
 
 
 @admin.register(Resident)
@@ -67,10 +65,12 @@ class ResidentAdmin(ResidentDataAdmin, KeptAdmin):
             set_paused(resident=obj, paused=obj.paused, actor=actor(request))
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        kept = formset.save(commit=False)
+        formset.save(commit=False)
         for particular in formset.deleted_objects:
             remove_particular(particular=particular, actor=actor(request))
-        for particular in kept:
+        for particular, changed in formset.changed_objects:
+            _save(request, particular, changed)
+        for particular in formset.new_objects:
             _save(request, particular)
 
 
@@ -109,7 +109,7 @@ class ComfortTopicAdmin(ResidentDataAdmin):
         return ["resident"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: ComfortTopic, form: Any, change: bool) -> None:
-        _save(request, obj)
+        _save(request, obj, form.changed_columns)
 
     def delete_model(self, request: HttpRequest, obj: ComfortTopic) -> None:
         remove_particular(particular=obj, actor=actor(request))
@@ -119,8 +119,8 @@ class ComfortTopicAdmin(ResidentDataAdmin):
             self.delete_model(request, topic)
 
 
-def _save(request: HttpRequest, particular: Particular) -> None:
+def _save(request: HttpRequest, particular: Particular, changed: list[str] | None = None) -> None:
     try:
-        save_particular(particular=particular, actor=actor(request))
+        save_particular(particular=particular, actor=actor(request), changed=changed)
     except ValidationError as refusal:
         raise ValidationError(f"“{particular}”: {' '.join(refusal.messages)}") from refusal

@@ -16,5 +16,6 @@ class ThemeAdmin(KeptAdmin):
         return ["key"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: Theme, form: Any, change: bool) -> None:
-        obj.is_starter = False
-        obj.save()
+        super().save_model(request, obj, form, change)
+        if set(form.changed_data) - {"in_use"}:
+            Theme.objects.filter(pk=obj.pk).update(is_starter=False)

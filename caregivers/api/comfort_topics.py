@@ -38,7 +38,7 @@ class ComfortTopicViewSet(CreateModelMixin, UpdateModelMixin, DestroyModelMixin,
         topic = serializer.instance = serializer.instance or ComfortTopic()
         for name, value in serializer.validated_data.items():
             setattr(topic, name, value)
-        save_particular(particular=topic, actor=self.user)
+        save_particular(particular=topic, actor=self.user, changed=list(serializer.validated_data))
 
     def perform_destroy(self, instance: ComfortTopic) -> None:
         remove_particular(particular=instance, actor=self.user)

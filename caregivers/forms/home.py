@@ -3,11 +3,12 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import BaseUserCreationForm
 
+from caregivers.forms.merging import EditForm
 from caregivers.models import User
 from companion.models import Home
 
 
-class HomeForm(forms.ModelForm):
+class HomeForm(EditForm):
     class Meta:
         model = Home
         fields = ["name", "time_zone", "emergency_instruction", "crisis_line"]

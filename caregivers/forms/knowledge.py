@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from caregivers.forms.merging import EditForm
 from companion.actions.knowledge import Unfit, check_words
 from companion.core.knowing.vouched import fleeting_word
 from companion.core.text import words
@@ -24,7 +25,7 @@ def _fit_to_say(text: str, owner: Answer | Memory) -> str:
     return text
 
 
-class AnswerForm(forms.ModelForm):
+class AnswerForm(EditForm):
     class Meta:
         model = Answer
         fields = ["question", "text", "expires_at", "other_wordings"]
@@ -72,7 +73,7 @@ class AnswerForm(forms.ModelForm):
         return expires
 
 
-class MemoryForm(forms.ModelForm):
+class MemoryForm(EditForm):
     picture = forms.FileField(
         label="Photo",
         required=False,
@@ -80,6 +81,8 @@ class MemoryForm(forms.ModelForm):
         widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp"}),
     )
     remove_photo = forms.BooleanField(label="Remove the photo", required=False)
+    # A file field cannot tell which photo it was opened with.
+    present_photo = forms.CharField(required=False, widget=forms.HiddenInput)
     field_order = ["title", "text", "picture", "remove_photo", "fit_for_group"]
 
     class Meta:
@@ -95,8 +98,15 @@ class MemoryForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.initial["present_photo"] = self.instance.photo.name or ""
         if not self.instance.photo:
             del self.fields["remove_photo"]
+
+    def clean(self) -> None:
+        super().clean()
+        changes_photo = self.cleaned_data.get("picture") or self.cleaned_data.get("remove_photo")
+        if changes_photo and "present_photo" in self.changed_by_colleague:
+            self.add_error(None, "Someone else changed the photo while you had this open. Save again to replace it.")
 
     def clean_text(self) -> str:
         return _fit_to_say(self.cleaned_data["text"], self.instance)

@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 
 from caregivers.actions.residents import CARE_FIELDS, RECORDABLE_CONSENTS, SENIOR_FIELDS
+from caregivers.forms.merging import EditForm, MergesEdits
 from caregivers.models import User
 from companion.models import Resident, Unit
 from companion.queries.tablet import VOICE_FIELDS
@@ -53,7 +54,7 @@ class RosterSearch(ResidentSearch):
     )
 
 
-class ProfileForm(forms.ModelForm):
+class ProfileForm(EditForm):
     new_unit = forms.CharField(label="Or a new unit", required=False, max_length=60)
 
     class Meta:
@@ -74,6 +75,10 @@ class ProfileForm(forms.ModelForm):
         super().clean()
         if self.cleaned_data.get("new_unit") and self.cleaned_data.get("unit") and "unit" in self.changed_data:
             self.add_error("new_unit", "Choose a unit or name a new one, not both.")
+        elif self.cleaned_data.get("new_unit") and "unit" in self.changed_by_colleague:
+            self.add_error(
+                "new_unit", "Someone else changed the unit while you had this open. Save again to move them."
+            )
 
     def changes(self) -> dict[str, object]:
         """Creates the new unit, if one was named."""
@@ -83,13 +88,15 @@ class ProfileForm(forms.ModelForm):
         return changes
 
 
-class VoiceForm(forms.ModelForm):
+class VoiceForm(EditForm):
     class Meta:
         model = Resident
         fields = VOICE_FIELDS
 
 
-class ConsentForm(forms.Form):
+class ConsentForm(MergesEdits, forms.Form):
+    signed_for = ["consent"]
+
     consent = forms.ChoiceField(
         label="May Clara talk with them, and keep what is said for staff to read?",
         choices=[(consent.value, consent.label) for consent in RECORDABLE_CONSENTS],

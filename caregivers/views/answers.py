@@ -41,7 +41,7 @@ def write_answer(
     if form.is_valid():
         try:
             with transaction.atomic():
-                save_answer(answer=form.instance, actor=request.user)
+                save_answer(answer=form.instance, actor=request.user, changed=form.changed_columns)
                 resident.questions.filter(pk=question or 0).delete()
                 audit.changed(request.user, f"saved answer {row.pk}", resident)
         except Unfit as unfit:

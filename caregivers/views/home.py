@@ -46,7 +46,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
 def home_settings(request: StaffRequest) -> HttpResponse:
     form = HomeSettingsForm(request.POST if request.method == "POST" else None, instance=Home.load())
     if form.is_valid():
-        form.instance.save(update_fields=form.Meta.fields)
+        form.instance.save(update_fields=form.changed_columns)
         if form.has_changed():
             audit.changed(request.user, f"settings: {', '.join(_change(form, name) for name in form.changed_data)}")
         messages.success(request, "The home's settings are saved.")

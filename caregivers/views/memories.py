@@ -18,6 +18,8 @@ from companion.models.knowledge import Memory, Suggestion
 from companion.views import photo_response
 
 APPROVED = "Approved. Clara tells this memory when asked."
+WAITS = "Saved. Clara will use it once a nurse or manager approves it."
+UNREAD_CHANGE = "Saved, together with a change that someone else made meanwhile. Read it, then approve it."
 
 
 @for_care_staff
@@ -49,17 +51,25 @@ def write_memory(
         if memory and not form.has_changed() and not user.is_senior:
             return redirect("memories", pk)
         photo, remove = form.cleaned_data["picture"], form.cleaned_data.get("remove_photo", False)
+        # Nobody approves a colleague's change that they have not read.
+        approve = user.is_senior and not (form.changed_by_colleague and row.approved_at is None)
         try:
             with transaction.atomic():
-                knowledge.save_memory(memory=row, actor=user, approve=user.is_senior, photo=photo, remove_photo=remove)
+                knowledge.save_memory(
+                    memory=row,
+                    actor=user,
+                    approve=approve,
+                    photo=photo,
+                    remove_photo=remove,
+                    changed=form.changed_columns,
+                )
                 if shared:
                     settle(suggestion=shared)
                 audit.changed(user, f"saved memory {row.pk}", resident)
         except knowledge.Unfit as unfit:
             form.add_error(None, str(unfit))
         else:
-            waits = "Saved. Clara will use it once a nurse or manager approves it."
-            messages.success(request, APPROVED if user.is_senior else waits)
+            messages.success(request, APPROVED if approve else UNREAD_CHANGE if user.is_senior else WAITS)
             return redirect("memories", pk)
     context = {"resident": resident, "tab": "memories", "form": form, "shared": shared}
     return render(request, "caregivers/knowledge/memory.html", context)

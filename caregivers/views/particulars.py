@@ -23,7 +23,7 @@ def particular(request: StaffRequest, pk: int, form_class: type[ModelForm], item
     form = form_class(request.POST if request.method == "POST" else None, instance=instance)
     if form.is_valid():
         try:
-            save_particular(particular=instance, actor=request.user)
+            save_particular(particular=instance, actor=request.user, changed=form.changed_data)
         except ValidationError as error:
             form.add_error(None, error)
         else:

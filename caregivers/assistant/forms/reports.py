@@ -9,12 +9,14 @@ from caregivers.assistant.core.reports.artifacts import Charter, Kind, Request, 
 from caregivers.assistant.core.reports.charter import MOST_CHARACTERS
 from caregivers.assistant.core.reports.periods import MOST_DAYS
 from caregivers.assistant.core.reports.phrases import KINDS
+from caregivers.forms.merging import OPENED_WITH, MergesEdits, fingerprint
 from caregivers.models import User
 from companion.models import Resident
 
 LONGEST_SENTENCE = 4000
-# Django refuses a form of more than a thousand fields.
+# Each sentence is posted with its fingerprint, and both count towards DATA_UPLOAD_MAX_NUMBER_FIELDS.
 MOST_EDITABLE = 900
+ADD_IT_AGAIN = "Nothing is saved yet. To keep it, add it as your own words."
 
 
 class _ResidentField(forms.ModelChoiceField):
@@ -64,7 +66,7 @@ class AnswersForm(ReportForm):
         self.label_suffix = ""
 
 
-class EditForm(forms.Form):
+class DraftForm(MergesEdits, forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**30)
     addition = forms.CharField(
         label="Add your own words", required=False, max_length=LONGEST_SENTENCE, widget=forms.Textarea({"rows": 3})
@@ -81,6 +83,12 @@ class EditForm(forms.Form):
                 max_length=max(LONGEST_SENTENCE, len(claim.text)),
                 widget=forms.Textarea({"rows": 2}),
             )
+
+    def clean(self) -> None:
+        for name, text in self.data.items():
+            was_removed = name.startswith("claim-") and name not in self.fields
+            if was_removed and text.strip() and self.data.get(OPENED_WITH + name) not in (None, fingerprint(text)):
+                self.add_error(None, f"Someone else removed the sentence that you changed to “{text}”. {ADD_IT_AGAIN}")
 
     def sentences(self) -> list[tuple[str, forms.BoundField]]:
         return [(claim.heading, self[f"claim-{claim.key}"]) for claim in self.claims]

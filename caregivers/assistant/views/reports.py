@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from caregivers.assistant.actions import reports as actions
 from caregivers.assistant.core.reports import artifacts, composition
 from caregivers.assistant.core.reports.charter import BadRequest
-from caregivers.assistant.forms.reports import AnswersForm, EditForm, ReportForm
+from caregivers.assistant.forms.reports import AnswersForm, DraftForm, ReportForm
 from caregivers.assistant.models.reports import Report
 from caregivers.assistant.queries.reports import reports_for
 from caregivers.assistant.views.report_page import laid_out
@@ -86,7 +86,7 @@ def edit(request: StaffRequest, pk: int) -> HttpResponse:
     if row.state != State.DRAFT and request.method != "POST":
         messages.error(request, "Only a draft can be edited.")
         return redirect("report", pk)
-    form = EditForm(artifacts.load(row.work), request.POST or None, initial={"version": row.version})
+    form = DraftForm(artifacts.load(row.work), request.POST or None, initial={"version": row.version})
     if form.is_valid():
         version, addition = form.cleaned_data["version"], form.cleaned_data["addition"]
         try:
