@@ -3,21 +3,25 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from caregivers.actions import audit
 from caregivers.admin.base import KeptAdmin, actor
+from caregivers.forms.merging import EditForm
 from companion.actions.bank import approve_entries, save_entry, set_withdrawn
 from companion.core import bank
 from companion.core.pacing import pace
 from companion.core.subtypes import SUBTYPES
-from companion.models import BankEntry
+from companion.models import BankEntry, Home
+from companion.queries.bank import in_use
+
+UNREAD_CHANGE = "Saved but not approved, because someone else changed the wording meanwhile. Read it, then approve it."
 
 
-class EntryForm(forms.ModelForm):
+class EntryForm(EditForm):
     subtype = forms.ChoiceField(
         choices=[(intent.replace("_", " "), [(name, name) for name in names]) for intent, names in SUBTYPES.items()],
         initial="general",
@@ -34,12 +38,23 @@ class StatusFilter(admin.SimpleListFilter):
     title = parameter_name = "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("waiting", "Not approved"), ("approved", "Approved"), ("withdrawn", "Withdrawn")]
+        return [
+            ("used", "In use"),
+            ("held", "Not in use until approved"),
+            ("waiting", "Not approved"),
+            ("approved", "Approved"),
+            ("withdrawn", "Withdrawn"),
+        ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[BankEntry]) -> QuerySet[BankEntry]:
-        if self.value() in ("waiting", "approved"):
-            return queryset.filter(withdrawn=False, approved_at__isnull=self.value() == "waiting")
-        return queryset.filter(withdrawn=True) if self.value() == "withdrawn" else queryset
+        conditions = {
+            "used": Q(is_in_use=True),
+            "held": Q(is_in_use=False, withdrawn=False),
+            "waiting": Q(withdrawn=False, approved_at__isnull=True),
+            "approved": Q(withdrawn=False, approved_at__isnull=False),
+            "withdrawn": Q(withdrawn=True),
+        }
+        return queryset.filter(conditions.get(self.value() or "", Q()))
 
 
 class TagFilter(admin.SimpleListFilter):
@@ -66,6 +81,15 @@ def _tagged() -> QuerySet[BankEntry]:
     return BankEntry.objects.exclude(tags="").only("tags")
 
 
+def _in_use() -> Q:
+    return in_use(Home.load().approved_only)
+
+
+def _pinned(entries: QuerySet[BankEntry]) -> QuerySet[BankEntry]:
+    """The same rows even after an action has taken them out of the list's filter."""
+    return BankEntry.objects.filter(pk__in=list(entries.values_list("pk", flat=True)))
+
+
 @admin.register(BankEntry)
 class BankEntryAdmin(KeptAdmin):
     form = EntryForm
@@ -85,17 +109,23 @@ class BankEntryAdmin(KeptAdmin):
     readonly_fields = ["status", "preview"]
     actions = ["approve", "withdraw", "restore"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[BankEntry]:
+        return super().get_queryset(request).annotate(is_in_use=_in_use())
+
     @admin.display(ordering="text")
     def wording(self, entry: BankEntry) -> str:
         return entry.text
 
     @admin.display
     def status(self, entry: BankEntry) -> str:
-        if entry.withdrawn:
-            return "Withdrawn"
         if entry.approved_at:
-            return f"Approved by {entry.approved_by} on {entry.approved_at:%d %b %Y}"
-        return "Starter text" if entry.is_starter else "Not approved"
+            approval = f"Approved by {entry.approved_by} on {entry.approved_at:%d %b %Y}"
+        else:
+            approval = "Starter text" if entry.is_starter else "Not approved"
+        if entry.withdrawn:
+            return f"Withdrawn, so not in use. {approval}"
+        # An entry that is being added has not come from `get_queryset`.
+        return f"In use. {approval}" if getattr(entry, "is_in_use", False) else f"Not in use. {approval}"
 
     @admin.display(description="As a resident sees it")
     def preview(self, entry: BankEntry) -> str:
@@ -107,15 +137,19 @@ class BankEntryAdmin(KeptAdmin):
 
     def save_model(self, request: HttpRequest, obj: BankEntry, form: Any, change: bool) -> None:
         save_entry(entry=obj)
-
-    def response_change(self, request: HttpRequest, obj: BankEntry) -> HttpResponse:
-        if "_approve" in request.POST:
-            self.approve(request, BankEntry.objects.filter(pk=obj.pk))
-        return super().response_change(request, obj)
+        saved = BankEntry.objects.filter(pk=obj.pk)
+        if "_approve" not in request.POST:
+            self._say_if_unused(request, saved)
+        elif set(form.changed_by_colleague) - {"tags"}:
+            self.message_user(request, UNREAD_CHANGE, messages.WARNING)
+        else:
+            self.approve(request, saved)
 
     @admin.action(description="Approve in my name", permissions=["change"])
     def approve(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
+        entries = _pinned(entries)
         self._report(request, approve_entries(entries=entries, actor=actor(request)), "approved")
+        self._say_if_unused(request, entries)
 
     @admin.action(description="Withdraw: Clara stops using these", permissions=["change"])
     def withdraw(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
@@ -123,8 +157,19 @@ class BankEntryAdmin(KeptAdmin):
 
     @admin.action(description="Put back in use", permissions=["change"])
     def restore(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
-        self._report(request, set_withdrawn(entries=entries, withdrawn=False), "back in use")
+        entries = _pinned(entries)
+        self._report(request, set_withdrawn(entries=entries, withdrawn=False), "no longer withdrawn")
+        self._say_if_unused(request, entries)
 
     def _report(self, request: HttpRequest, count: int, outcome: str) -> None:
         audit.changed(actor(request), f"bank entries: {count} {outcome} (admin)")
         self.message_user(request, f"{count} {outcome}.")
+
+    def _say_if_unused(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
+        unused = entries.exclude(_in_use())
+        if count := unused.filter(withdrawn=True).count():
+            self.message_user(
+                request, f"{count} still withdrawn, until you choose “Put back in use”.", messages.WARNING
+            )
+        if count := unused.filter(withdrawn=False).count():
+            self.message_user(request, f"{count} not in use until approved.", messages.WARNING)

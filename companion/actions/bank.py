@@ -26,6 +26,9 @@ def load_starter_text(*, entries: Iterable[Entry] | None = None) -> int:
             added.append(BankEntry(key=entry.key, is_starter=True, **wording))
         elif row.is_starter and row.as_entry() != entry:
             changed += BankEntry.objects.filter(pk=row.pk).update(**wording)
+        elif not row.is_starter and not row.approved_at and row.as_entry() == entry:
+            # It is word for word the starter text, so there is no wording of the home's to wait for approval.
+            changed += BankEntry.objects.filter(pk=row.pk).update(is_starter=True)
     BankEntry.objects.bulk_create(added)
     changed += len(added) + BankEntry.objects.filter(key__in=stored, is_starter=True).delete()[0]
     if changed:
@@ -39,17 +42,20 @@ def save_entry(*, entry: BankEntry) -> None:
     entry.key = entry.key or f"home-{secrets.token_hex(5)}"
     entry.clean()
     before = BankEntry.objects.filter(pk=entry.pk).first()
+    columns = ["tags"]
     if before is None or before.as_entry() != entry.as_entry():
         entry.approved_by = entry.approved_at = None
-    entry.is_starter = False
-    entry.save()
+        entry.is_starter = False
+        columns += [*_WORDING, "approved_by", "approved_at", "is_starter"]
+    entry.save(update_fields=columns if before else None)
     _bank_changed()
 
 
 @transaction.atomic
 def approve_entries(*, entries: QuerySet[BankEntry], actor: Any) -> int:
+    """A withdrawn entry stays withdrawn."""
     _bank_changed()
-    return entries.update(approved_by=actor, approved_at=timezone.now(), withdrawn=False, is_starter=False)
+    return entries.update(approved_by=actor, approved_at=timezone.now(), is_starter=False)
 
 
 @transaction.atomic

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from django.db.models import Q
+
 from companion.core.bank import Entry
 from companion.models import BankEntry, Home
 
@@ -13,7 +15,10 @@ def usable_entries(home: Home) -> tuple[Entry, ...]:
 @lru_cache(maxsize=2)
 def entries_at(version: int, approved_only: bool) -> tuple[Entry, ...]:
     """Every change to the bank raises the version, so each process rereads it on its next turn."""
-    rows = BankEntry.objects.filter(withdrawn=False)
-    if approved_only:
-        rows = rows.exclude(approved_at=None)
-    return tuple(row.as_entry() for row in rows)
+    return tuple(row.as_entry() for row in BankEntry.objects.filter(in_use(approved_only)))
+
+
+def in_use(approved_only: bool) -> Q:
+    """What the home writes or rewords waits for approval. Starter text waits too, if the home has chosen that."""
+    approved = Q(approved_at__isnull=False)
+    return Q(withdrawn=False) & (approved if approved_only else approved | Q(is_starter=True))

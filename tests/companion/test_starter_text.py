@@ -37,7 +37,8 @@ def test_an_upgrade_changes_only_untouched_starter_text(curated):
     assert "retired" in in_use()
     load_starter_text(entries=upgrade)
 
-    assert in_use() == {"approved": OLD, "edited": OURS, "untouched": NEW}
+    assert in_use() == {"approved": OLD, "untouched": NEW}
+    assert BankEntry.objects.get(key="edited").text == OURS
     assert load_starter_text(entries=upgrade) == 0
 
 
