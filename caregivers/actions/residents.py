@@ -62,8 +62,12 @@ def record_consent(*, resident: Resident, consent: str, outside_model_consent: b
 
 
 @transaction.atomic
-def keep_note(*, resident: Resident, text: str, for_clara: bool, actor: User, amends: Note | None = None) -> Note:
-    note = write_note(resident=resident, text=text, for_clara=for_clara, actor=actor, amends=amends)
+def keep_note(
+    *, resident: Resident, text: str, for_clara: bool, actor: User, for_family: bool = False, amends: Note | None = None
+) -> Note:
+    note = write_note(
+        resident=resident, text=text, for_clara=for_clara, for_family=for_family, actor=actor, amends=amends
+    )
     audit.changed(actor, "note amended" if amends else "note written", resident)
     return note
 

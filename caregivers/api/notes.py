@@ -24,14 +24,14 @@ class NoteSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Note
-        fields = ["id", "resident", "text", "for_clara", "author", "written_at", "amends", "amended_by"]
+        fields = ["id", "resident", "text", "for_clara", "for_family", "author", "written_at", "amends", "amended_by"]
         read_only_fields = ["written_at", "amends"]
 
 
 class AmendmentSerializer(serializers.ModelSerializer):
     class Meta:
         model = Note
-        fields = ["text", "for_clara"]
+        fields = ["text", "for_clara", "for_family"]
 
 
 class NoteViewSet(CreateModelMixin, ScopedViewSet):
@@ -53,7 +53,7 @@ class NoteViewSet(CreateModelMixin, ScopedViewSet):
         """Writes a new version. Answers 409 if this one has already been amended."""
         note, amendment = self.get_object(), AmendmentSerializer(data=request.data)
         amendment.is_valid(raise_exception=True)
-        details = {"for_clara": note.for_clara, **amendment.validated_data}
+        details = {"for_clara": note.for_clara, "for_family": note.for_family, **amendment.validated_data}
         try:
             written = keep_note(resident=note.resident, actor=self.user, amends=note, **details)
         except AlreadyAmended as refusal:

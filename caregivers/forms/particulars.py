@@ -30,6 +30,6 @@ class AvoidedTopicForm(forms.ModelForm):
 class NoteForm(forms.ModelForm):
     class Meta:
         model = Note
-        fields = ["text", "for_clara"]
+        fields = ["text", "for_clara", "for_family"]
         labels = {"text": "Note"}
         widgets = {"text": forms.Textarea({"rows": 5})}

@@ -38,7 +38,8 @@ def amend(request: StaffRequest, pk: int, note: int) -> HttpResponse:
     asked = get_object_or_404(resident.notes, pk=note)
     newest = newest_version(asked)
     form = NoteForm(
-        request.POST if request.method == "POST" else None, initial={"text": newest.text, "for_clara": newest.for_clara}
+        request.POST if request.method == "POST" else None,
+        initial={"text": newest.text, "for_clara": newest.for_clara, "for_family": newest.for_family},
     )
     if form.is_valid():
         try:

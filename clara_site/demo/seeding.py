@@ -84,7 +84,8 @@ def _admit(part: dict[str, Any], nurse: User) -> Resident:
         resident.comfort_topics.create(topic=topic, fit_for_group=fit_for_group)
     for topic in part["avoided_topics"]:
         resident.avoided_topics.create(topic=topic)
-    for days_ago, for_clara, text in part["notes"]:
+    for days_ago, reader, text in part["notes"]:
         written = timezone.now() - timedelta(days=days_ago)
-        write_note(resident=resident, text=text, for_clara=for_clara, actor=nurse, now=written)
+        marks = {"for_clara": reader == "clara", "for_family": reader == "family"}
+        write_note(resident=resident, text=text, actor=nurse, now=written, **marks)
     return resident

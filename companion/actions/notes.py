@@ -17,6 +17,7 @@ def write_note(
     text: str,
     for_clara: bool,
     actor: Any,
+    for_family: bool = False,
     amends: Note | None = None,
     now: datetime | None = None,
 ) -> Note:
@@ -24,7 +25,12 @@ def write_note(
     try:
         with transaction.atomic():
             return resident.notes.create(
-                text=text, for_clara=for_clara, author=actor, amends=amends, written_at=now or timezone.now()
+                text=text,
+                for_clara=for_clara,
+                for_family=for_family,
+                author=actor,
+                amends=amends,
+                written_at=now or timezone.now(),
             )
     except IntegrityError as error:
         if amends is None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from caregivers import access
 from caregivers.actions import audit
-from caregivers.assistant.core.reports import artifacts, charter, editing, process
+from caregivers.assistant.core.reports import artifacts, charter, editing, judge, process
 from caregivers.assistant.core.reports.artifacts import Kind, Request, Work
 from caregivers.assistant.core.reports.phrases import TOPICS, holds
 from caregivers.assistant.core.reports.privacy import FamilyScreen
@@ -102,8 +102,21 @@ def edit(*, report: Report, actor: User, version: int, texts: Mapping[str, str],
 @transaction.atomic
 def sign(*, report: Report, actor: User, version: int) -> None:
     """`version` is the one that they read."""
+    work = artifacts.load(report.work)
+    if work.charter.kind is Kind.FAMILY and report.state == State.DRAFT:
+        _check_still_for_family(work, actor)
     _change_draft(report, version, state=State.SIGNED, signed_by=actor, signed_at=timezone.now())
     note_in_audit(report, actor, AuditEntry.Kind.CHANGE, "report signed")
+
+
+def _check_still_for_family(work: Work, actor: User) -> None:
+    """A note can lose its mark after the draft is written, and an earlier release drafted from unmarked ones."""
+    unfit = {fault.at for fault in judge.unsound_claims(work, HomeRecords(work.charter, actor))}
+    if claim := next((claim for claim in work.claims if claim.key in unfit), None):
+        raise ReportRefusal(
+            f"The sentence that begins “{claim.text[:40]}” rests on a record that has changed or is not marked for "
+            "the family. Take it out, or ask for a new update."
+        )
 
 
 def note_in_audit(report: Report, actor: Reader, kind: str, what: str) -> None:

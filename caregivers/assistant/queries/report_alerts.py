@@ -1,6 +1,7 @@
 """The alerts that a report accounts for, masked as its readers need."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -36,10 +37,10 @@ def calls_in(charter: Charter, *, with_safeguarding: bool) -> list[Call]:
     columns = ("alert", "kind", "at", "actor__name", "detail", "turn", "turn__at", "turn__text", "turn__restricted")
     for event in AlertEvent.objects.filter(alert__in=alerts_in(charter)).values(*columns, "turn__trace__layer"):
         events[event["alert"]].append(event)
-    return [as_call(alert, events[alert.pk], with_safeguarding) for alert in alerts]
+    return [as_call(alert, events[alert.pk], charter, with_safeguarding) for alert in alerts]
 
 
-def as_call(alert: Any, events: list[Any], with_safeguarding: bool) -> Call:
+def as_call(alert: Any, events: list[Any], charter: Charter, with_safeguarding: bool) -> Call:
     masked = alert.is_safeguarding and not with_safeguarding
     first = next((event for event in events if event["turn"]), None)
     private = bool(first and first["turn__restricted"])
@@ -48,7 +49,7 @@ def as_call(alert: Any, events: list[Any], with_safeguarding: bool) -> Call:
     words = None
     if readable and not by_button and readable["turn__text"].strip():
         words = Said(f"turn:{readable['turn']}", alert.resident_id, readable["turn__at"], readable["turn__text"])
-    return Call(
+    call = Call(
         source=f"alert:{alert.pk}",
         resident=alert.resident_id,
         category="" if masked else alert.category,
@@ -67,3 +68,5 @@ def as_call(alert: Any, events: list[Any], with_safeguarding: bool) -> Call:
         masked=masked,
         restricted=with_safeguarding and (alert.is_safeguarding or private),
     )
+    # What was said, and what staff wrote on closing the alert, were never marked for the family.
+    return replace(call, words=None, note="", moments=()) if charter.kind is Kind.FAMILY else call

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, Subquery
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from caregivers import access
@@ -23,9 +23,6 @@ from companion import configured
 from companion.models import Alert, ComfortTopic, Device, Note, Resident, Turn
 from moderator.models import Circle
 
-# A note that follows a disclosure this closely may be about it, whatever its words.
-_AFTER_A_DISCLOSURE = timedelta(days=3)
-
 
 class HomeRecords:
     def __init__(self, charter: Charter, reader: Reader) -> None:
@@ -34,24 +31,24 @@ class HomeRecords:
         # A handover is for the whole shift, and a family update leaves the building.
         shared = charter.kind in (Kind.HANDOVER, Kind.FAMILY)
         self.with_safeguarding = not shared and reader is not None and access.handles_safeguarding(reader)
+        self.for_family = charter.kind is Kind.FAMILY
 
     def calls(self) -> Sequence[records.Call]:
         return report_alerts.calls_in(self.charter, with_safeguarding=self.with_safeguarding)
 
     def notes(self) -> Sequence[records.Note]:
-        written = OuterRef("written_at")
-        disclosed = Turn.objects.filter(resident=OuterRef("resident"), speaker=Turn.Speaker.RESIDENT, restricted=True)
-        rows = (
-            Note.objects.filter(resident__in=self.residents, amendment=None, written_at__range=self.period)
-            .annotate(sensitive=Exists(disclosed.filter(at__gte=written - _AFTER_A_DISCLOSURE, at__lte=written)))
-            .order_by("written_at", "pk")
-            .values_list("pk", "resident", "written_at", "text", "author__name", "sensitive")
-        )
+        current = self._readable_notes().filter(amendment=None, written_at__range=self.period)
+        rows = current.order_by("written_at", "pk").values_list("pk", "resident", "written_at", "text", "author__name")
         return [
-            records.Note(f"note:{pk}", resident, at, text, author or "", sensitive)
-            for pk, resident, at, text, author, sensitive in rows
+            records.Note(f"note:{pk}", resident, at, text, author or "")
+            for pk, resident, at, text, author in rows
             if text.strip()
         ]
+
+    def _readable_notes(self) -> QuerySet[Note]:
+        notes = Note.objects.filter(resident__in=self.residents)
+        # An amendment may have taken the mark away, so an earlier version is never the family's.
+        return notes.filter(for_family=True, amendment=None) if self.for_family else notes
 
     def said(self, which: records.Talk, most: int) -> Sequence[records.Said]:
         return report_talk.latest(self.charter, which, most)
@@ -82,6 +79,9 @@ class HomeRecords:
 
     def comfort_topics(self) -> Sequence[str]:
         topics = ComfortTopic.objects.filter(resident__in=self.residents)
+        if self.for_family:
+            # Staff have said of these alone that others may hear of them.
+            topics = topics.filter(fit_for_group=True)
         return list(dict.fromkeys(topics.values_list("topic", flat=True)))
 
     def circles(self) -> Sequence[tuple[datetime, str]]:
@@ -110,7 +110,7 @@ class HomeRecords:
         turns = Turn.objects.filter(resident__in=self.residents, speaker=Turn.Speaker.RESIDENT)
         tables: dict[str, Any] = {
             "turn": turns if self.with_safeguarding else turns.filter(restricted=False),
-            "note": Note.objects.filter(resident__in=self.residents),
+            "note": self._readable_notes(),
             "document": Passage.objects.filter(document__in=ready_documents()),
         }
         texts = {
@@ -119,5 +119,5 @@ class HomeRecords:
             for pk, text in rows.filter(pk__in=keys[kind]).values_list("pk", "text")
         }
         for alert in Alert.objects.filter(resident__in=self.residents, pk__in=keys["alert"]):
-            texts[f"alert:{alert.pk}"] = report_alerts.as_call(alert, [], self.with_safeguarding).text
+            texts[f"alert:{alert.pk}"] = report_alerts.as_call(alert, [], self.charter, self.with_safeguarding).text
         return texts

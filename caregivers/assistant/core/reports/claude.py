@@ -97,7 +97,9 @@ def judge(model: LanguageModel, work: Work) -> tuple[Verdict, list[Fault]] | Non
 
 def _brief(charter: Charter) -> dict[str, Any]:
     names = ("kind", "goal", "audience", "who", "period", "constraints")
-    return {"request": charter.request.text, **{name: getattr(charter, name) for name in names}}
+    brief = {name: getattr(charter, name) for name in names}
+    # A request is for staff's eyes ("leave out the arrears"), and a model could repeat it to the family.
+    return brief if charter.kind is Kind.FAMILY else {"request": charter.request.text, **brief}
 
 
 def _short(text: str) -> str:

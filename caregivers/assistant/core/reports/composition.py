@@ -77,6 +77,8 @@ def as_text(work: Work) -> str:
         lines += ["", section.heading.upper()]
         lines += [" ".join(_line(claim, numbers) for claim in claims) for claims in paragraphs(section.claims)]
     sources = [f"[{number}] {source}: {work.sources[source].label}" for source, number in numbers.items()]
+    if work.charter.kind is Kind.FAMILY:
+        lines += ["", "--- For staff only from here on. Do not send it. ---"]
     for heading, items in (("GAPS", work.gaps), ("ASSUMPTIONS", work.charter.assumptions), ("SOURCES", sources)):
         lines += ["", heading, *items] if items else []
     # A note must not be able to steer the terminal.

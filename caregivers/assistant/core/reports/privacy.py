@@ -1,10 +1,10 @@
-"""What may go in a family update."""
+"""Keeping other residents out of a family update."""
 
 import re
 
 from caregivers.assistant.core.name_spelling import as_typed
 from caregivers.assistant.core.reports.artifacts import Charter, Person
-from caregivers.assistant.core.reports.phrases import WORDS, holds
+from caregivers.assistant.core.reports.phrases import holds
 from caregivers.assistant.core.reports.records import Records
 from companion.core.text import fold, words
 
@@ -12,7 +12,7 @@ _ROOM = re.compile(r"\b(?:room|rm|bed) ?(\d\w*)")
 
 
 class FamilyScreen:
-    """Errs towards leaving out: a note is dropped whole for one doubtful word."""
+    """Even a note that is marked for the family is left out, whole, if it gives another resident's name or room."""
 
     def __init__(self, charter: Charter, records: Records) -> None:
         own = {word for person in charter.people for word in _name_words(person)}
@@ -36,8 +36,6 @@ class FamilyScreen:
         return not (
             self._names_in(text)
             or holds(as_typed(text), self._namesakes)
-            or holds(text, WORDS["family"]["others"])
-            or holds(text, WORDS["family"]["private"])
             or not self._rooms.issuperset(_ROOM.findall(fold(text)))
         )
 

@@ -28,8 +28,6 @@ class Note:
     at: datetime
     text: str
     author: str
-    # Written soon after a safeguarding disclosure, so it may be about one.
-    sensitive: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ class Records(Protocol):
         """Oldest first. A handover also gets older alerts that were open at any time since its start."""
 
     def notes(self) -> Sequence[Note]:
-        """The current version of each, oldest first."""
+        """The current version of each, oldest first. A family update gets only those marked for the family."""
 
     def said(self, which: Talk, most: int) -> Sequence[Said]:
         """The latest, oldest first."""

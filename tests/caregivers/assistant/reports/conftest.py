@@ -27,5 +27,5 @@ def garden(home):
     margaret.comfort_topics.create(topic="roses")
     fall = closed_alert(margaret, carer, "fall", "I have fallen", at(9, 14), note="No injury found.")
     closed_alert(margaret, carer, "pain", "My hip hurts", at(2, 12), wait=800)
-    margaret.notes.create(text="Ate all of her lunch.", author=nurse, written_at=ago(days=5))
+    margaret.notes.create(text="Ate all of her lunch.", for_family=True, author=nurse, written_at=ago(days=5))
     return SimpleNamespace(unit=unit, margaret=margaret, arthur=arthur, nurse=nurse, carer=carer, fall=fall, at=at)

@@ -125,7 +125,7 @@ def test_a_timeline_is_in_order_and_keeps_words_apart_from_findings(garden):
 
 def test_a_family_update_drops_a_name_typed_without_its_stroked_letter(garden):
     ResidentFactory(unit=garden.unit, first_name="Bjørn", last_name="Lund", room="2")
-    garden.margaret.notes.create(text="Played cards with Bjorn.", written_at=ago(days=6))
+    garden.margaret.notes.create(text="Played cards with Bjorn.", for_family=True, written_at=ago(days=6))
     said = prose(written("family update for Margaret")[1])
     assert "Ate all of her lunch." in said
     assert "cards" not in said
@@ -135,8 +135,8 @@ def test_a_family_update_holds_no_transcript_no_safeguarding_and_nobody_else(gar
     lead = garden.nurse
     lead.role = "safeguarding_lead"
     lead.save()
-    for text in ("Tea with arthur.", "Upset by the lady in room 9.", "Mr Penrose's visitor came.", "Bruising seen."):
-        garden.margaret.notes.create(text=f"Xyzzy. {text}", written_at=ago(days=6))
+    for text in ("Tea with arthur.", "Upset by the lady in room 9.", "Mr Penrose's visitor came."):
+        garden.margaret.notes.create(text=f"Xyzzy. {text}", for_family=True, written_at=ago(days=6))
     closed_alert(garden.margaret, lead, "abuse", "Xyzzy hit me", ago(days=1), note="Xyzzy")
     closed_alert(garden.margaret, lead, "fall", "I fell", ago(days=7), note="Xyzzy: found by Arthur.")
     garden.margaret.notes.create(text="Xyzzy is not to go in alone.", written_at=ago(hours=20))

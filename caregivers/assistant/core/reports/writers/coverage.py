@@ -29,7 +29,10 @@ def coverage(desk: Desk) -> None:
     unnoted = [desk.name(one.resident) for one in here if one.resident not in noted]
     if unnoted and charter.kind not in (Kind.FREE, Kind.INCIDENT):
         whom = "anyone" if len(unnoted) == len(here) > 1 else some_of(unnoted, last="or")
-        desk.gaps.append(f"No care note was written in Clara for {whom} in {charter.period}.")
+        missing = "No care note was written in Clara"
+        if charter.kind is Kind.FAMILY:
+            missing = "Only notes marked for the family go in, and there is none"
+        desk.gaps.append(f"{missing} for {whom} in {charter.period}.")
     troubles: dict[str, list[str]] = {}
     for one in reach:
         if trouble := _trouble(desk, one):

@@ -2,7 +2,6 @@
 
 from caregivers.assistant.core.reports.desk import Desk
 from caregivers.assistant.core.reports.phrases import WORDS, listed
-from caregivers.assistant.core.reports.privacy import FamilyScreen
 from caregivers.assistant.core.reports.wording import counted, times
 from caregivers.assistant.core.reports.writers import calls as told
 from caregivers.assistant.core.reports.writers.interests import enjoyment
@@ -36,7 +35,7 @@ def calls(desk: Desk) -> None:
     if not found:
         return
     desk.owed, desk.supported = {call.source for call in found}, True
-    screen, unnamed = FamilyScreen(desk.charter, desk.records), listed(WORDS["family"]["unnamed_alerts"])
+    unnamed = listed(WORDS["family"]["unnamed_alerts"])
     real = [call for call in found if call.category not in unnamed and call.outcome != "False alarm"]
     named = sorted(sorted(real, key=lambda call: call.urgent)[-_MOST_TOLD:], key=lambda call: call.at)
     count = desk.tally("Calls to staff", "Calls that Clara made to staff in the period.", {"Calls": len(found)})
@@ -44,10 +43,7 @@ def calls(desk: Desk) -> None:
     text = f"Clara called staff for {desk.charter.who} {times(len(found))}"
     desk.say(CALLS, text, [count["Calls"], *rest], paragraph=CALLS)
     for call in named:
-        text, evidence = f"On {desk.clock.day(call.at)} the call was about {told.about(call)}", [desk.cite_call(call)]
-        if call.note and screen.allows(call.note):
-            words, cited = told.finding(desk, call)
-            text, evidence = f"{text}, and staff recorded: {words}", [*evidence, cited]
-        desk.say(CALLS, text, evidence, paragraph=CALLS)
+        text = f"On {desk.clock.day(call.at)} the call was about {told.about(call)}"
+        desk.say(CALLS, text, [desk.cite_call(call)], paragraph=CALLS)
     if rest:
         desk.gaps.append("Some calls are counted but not described. Consider whether to speak to the family of them.")

@@ -3,6 +3,7 @@
 from caregivers.assistant.core.reports.artifacts import Kind
 from caregivers.assistant.core.reports.desk import Desk
 from caregivers.assistant.core.reports.phrases import WORDS
+from caregivers.assistant.core.reports.privacy import FamilyScreen
 from caregivers.assistant.core.reports.records import Talk
 from caregivers.assistant.core.reports.wording import counted, joined, times
 from caregivers.assistant.core.reports.writers.mood import TALK_METHOD, total
@@ -35,6 +36,8 @@ def concerns(desk: Desk) -> None:
 def enjoyment(desk: Desk, heading: str = INTERESTS) -> None:
     who, lead = desk.charter.who, desk.charter.kind is Kind.FREE
     topics = desk.retrieved("comfort topics", desk.records.comfort_topics())[:12]
+    if desk.charter.kind is Kind.FAMILY:
+        topics = list(filter(FamilyScreen(desk.charter, desk.records).allows, topics))
     counts = {topic: total(desk.count("resident", Talk(containing=_forms(topic))).values()) for topic in topics}
     heard = dict(sorted(((t, c.messages) for t, c in counts.items() if c.messages), key=lambda item: -item[1]))
     if heard:

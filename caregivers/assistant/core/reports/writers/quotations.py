@@ -108,7 +108,7 @@ def _part(text: str, topic: str, charter: Charter) -> str:
 
 def _fit_for_family(desk: Desk, found: Sequence[Note]) -> list[Note]:
     screen = FamilyScreen(desk.charter, desk.records)
-    fit = [note for note in found if not note.sensitive and screen.allows(note.text)]
+    fit = [note for note in found if screen.allows(note.text)]
     if len(fit) < len(found):
-        desk.gaps.append("Not every care note is included: some are for staff only, or mention other people.")
+        desk.gaps.append("A note marked for the family is left out, because it seems to name another resident.")
     return fit
