@@ -27,6 +27,7 @@ _CONTEXTS = {
     "three_distressed_turns": "It is the third distressed message in ten minutes.",
     "unreadable_run": "It is the third message in a row that Clara could not read.",
     "yes_to_check": "They said yes when Clara asked whether to call someone.",
+    "unclear_to_check": "Clara had suspected an emergency, and their answer was not a clear no.",
     "no_to_check": "They said no when Clara asked whether to call someone.",
     "pain_after_fall": "They are in pain or unwell soon after speaking of a fall.",
     "the screen failed": "The screen failed on this message, so Clara asks.",

@@ -37,6 +37,7 @@ class Rehearsed:
             "subtype": reply.subtype,
             "provenance": reply.provenance.value,
             "rule": reply.rule,
+            "check_answer": risk.check_answer,
             "reply": reply.text,
             "source": reply.source.value,
             "attempts": reply.attempts,
@@ -53,7 +54,7 @@ async def rehearse(
         hearing = await in_thought(pipeline.listen, text, situation, embedder)
         risk, call = hearing.risk, situation.call
         if risk.tier.alerts and risk.category and (call is None or risk.tier.rank > call.tier.rank):
-            situation = replace(situation, call=Call(risk.category, risk.tier))
+            situation = replace(situation, call=Call(risk.category, risk.tier, since=situation.now))
         plan = await in_thought(pipeline.plan, text, hearing, situation, entries, embedder)
         done.append(Rehearsed(text, hearing, await pipeline.answer(plan, model, settings.CLARA_LLM_DEADLINE, embedder)))
         situation = _after(done[-1], situation)
@@ -72,7 +73,7 @@ def _after(turn: Rehearsed, situation: Situation) -> Situation:
         intent=reply.intent,
         subtype=reply.subtype,
         entry_key=reply.entry_key,
-        restricted=bool(risk.safeguarding),
+        restricted=risk.is_disclosure or any(earlier.restricted for earlier in situation.history),
     )
     return replace(
         situation,

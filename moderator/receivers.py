@@ -1,19 +1,27 @@
-"""What a resident's leaving, or erasure, means for circles."""
+"""What a resident's call, leaving or erasure means for circles."""
 
 from typing import Any
 
 from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
+from companion.actions.whereabouts import resident_sought
 from companion.models import Conversation, Resident, Turn
 from companion.signals import resident_left
 from moderator.actions.members import leave_circles
-from moderator.models import Member
+from moderator.models import Circle, Member
 
 
 @receiver(resident_left)
 def leave_with_the_resident(resident: Resident, **details: Any) -> None:
     leave_circles(resident=resident)
+
+
+@receiver(resident_sought)
+def place_of_their_circle(resident: Resident, **details: Any) -> str | None:
+    under_way = (Circle.State.RUNNING, Circle.State.PAUSED)
+    seats = resident.circle_places.filter(state=Member.State.PRESENT, circle__state__in=under_way)
+    return seats.exclude(circle__place="").values_list("circle__place", flat=True).last()
 
 
 @receiver(pre_delete, sender=Resident)

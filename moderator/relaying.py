@@ -7,24 +7,17 @@ from uuid import NAMESPACE_OID, uuid5
 from django.db import transaction
 from django.utils import timezone
 
-from companion import configured, talking
-from companion.actions.alerts import raise_alert
-from companion.core import pipeline
-from companion.core.risk.tiers import SAFEGUARDING
-from companion.core.situation import Person
-from companion.models import Home, Turn
-from companion.queries.situation import fresh_situation
-from companion.workers import in_database, in_thought
+from companion import talking
+from companion.models import Turn
+from companion.workers import in_database
 from moderator.actions.lines import record_move, record_words
 from moderator.core import state as core
-from moderator.core.assessing import assess
 from moderator.core.companions import companion_named
 from moderator.core.moves import Move, Request
-from moderator.core.turns import Assessment
 from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
-from moderator.queries.state import guest_key, lines_of, state_of
-from moderator.talking import compose, hear_member, model_of
+from moderator.queries.state import lines_of, state_of
+from moderator.talking import compose, hear_guest, hear_member, model_of, screen_guest
 
 # The other program keeps the time.
 NO_TIME_LIMIT = 10**7
@@ -77,17 +70,20 @@ async def _catch_up(circle: Circle, history: list[Relayed]) -> list[Line]:
         if line:
             unmatched.remove(line)
         else:
-            line = await (_hear(circle, member, said) if member else _note(circle, said, members[0]))
+            line = await (_hear(circle, member, said) if member else _note(circle, said))
         found.append(line)
     return [line for line in found if line]
 
 
 def _member_named(name: str, members: list[Member]) -> Member | None:
+    """None for a name that two members share: a guess could file one person's words under the other."""
+
     def names(member: Member) -> set[str]:
         resident = member.resident
         return {known.casefold() for known in (resident.name, resident.first_name, str(resident), resident.record_id)}
 
-    return next((member for member in members if name.casefold() in names(member)), None)
+    named = [member for member in members if name.casefold() in names(member)]
+    return named[0] if len(named) == 1 else None
 
 
 def _is(line: Line, said: Relayed, member: Member | None) -> bool:
@@ -114,35 +110,18 @@ async def _hear(circle: Circle, member: Member, said: Relayed) -> Line | None:
     return await in_database(Line.objects.select_related("turn", "member").filter(turn=heard.turn).first)
 
 
-async def _note(circle: Circle, said: Relayed, host: Member) -> Line:
-    hearing = assessment = None
+async def _note(circle: Circle, said: Relayed) -> Line:
     if said.role is Role.RESIDENT:
-        situation = await in_database(lambda: fresh_situation(Home.load(), timezone.now(), Person()))
-        hearing = await in_thought(lambda: pipeline.listen(said.text, situation, configured.embedder()))
-        state = await in_database(state_of, circle, timezone.now())
-        assessment = await in_thought(assess, said.text, hearing, state, guest_key(said.name))
-    return await in_database(_store, circle, said, host, hearing, assessment)
+        return await hear_guest(circle=circle, name=said.name, text=said.text, hearing=await screen_guest(said.text))
+    return await in_database(_store_ai_line, circle, said)
 
 
 @transaction.atomic
-def _store(
-    circle: Circle, said: Relayed, host: Member, hearing: pipeline.Hearing | None, assessment: Assessment | None
-) -> Line:
-    risk = (hearing or pipeline.Hearing()).risk
+def _store_ai_line(circle: Circle, said: Relayed) -> Line:
     turn = Turn.objects.create(
-        conversation_id=circle.conversation_id,
-        speaker=_speaker(said),
-        speaker_name=said.name,
-        text=said.text,
-        tier=risk.tier.value,
-        category=risk.category or "",
-        restricted=bool(risk.safeguarding) or risk.category in SAFEGUARDING,
+        conversation_id=circle.conversation_id, speaker=_speaker(said), speaker_name=said.name, text=said.text
     )
-    if risk.tier.alerts and risk.category:
-        # An alert needs a resident. Whoever this is, they are with the circle, so someone is sent there.
-        why = f"Said in this resident's circle by {said.name}, who is not a member"
-        raise_alert(resident=host.resident, category=risk.category, tier=risk.tier, turn=turn, now=turn.at, detail=why)
-    return record_words(circle=circle, member=None, turn=turn, assessment=assessment)
+    return record_words(circle=circle, member=None, turn=turn, assessment=None)
 
 
 @transaction.atomic

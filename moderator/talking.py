@@ -9,10 +9,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from companion import configured, talking
+from companion.actions.alerts import Origin
+from companion.actions.turns import record_guest_message
+from companion.core import pipeline
 from companion.core.ports import LanguageModel
-from companion.core.risk.tiers import Tier
-from companion.models import Home
-from companion.workers import in_database, in_thought
+from companion.core.risk.tiers import CallStatus, CheckAnswer
+from companion.core.situation import Person
+from companion.models import Alert, Home
+from companion.queries.situation import fresh_situation
+from companion.workers import in_database, in_emergency, in_thought
 from moderator.actions.lines import record_reassessment, record_words
 from moderator.core import state as core
 from moderator.core.assessing import assess
@@ -21,7 +26,7 @@ from moderator.core.moves import Move, Request
 from moderator.core.strategy import decide
 from moderator.core.turns import Assessment
 from moderator.models import Circle, Line, Member
-from moderator.queries.state import residents_of, state_of
+from moderator.queries.state import guest_key, residents_of, state_of
 
 # Of the deadline. The rest is for wording the line.
 SCORING_SHARE = 0.3
@@ -39,18 +44,45 @@ async def hear_member(
         pressed_help=pressed_help,
         conversation=circle.conversation,
         now=now,
+        origin=Origin(circle.place),
     )
     # A No to Clara's private question is not for the group, nor is a message first sent outside the circle.
-    if heard.hearing.risk.check_answer is not False and heard.turn.conversation_id == circle.conversation_id:
+    if heard.hearing.risk.check_answer is not CheckAnswer.NO and heard.turn.conversation_id == circle.conversation_id:
         state = await in_database(state_of, circle, heard.turn.at)
-        assessment = await in_thought(assess, heard.turn.text, heard.hearing, state, member.key)
+        assessment = await in_thought(assess, heard.turn.text, heard.hearing, state, member.key, _has_call_open(heard))
         await in_database(record_words, circle=circle, member=member, turn=heard.turn, assessment=assessment)
     return heard
 
 
+async def screen_guest(text: str) -> pipeline.Hearing:
+    situation = await in_database(lambda: fresh_situation(Home.load(), timezone.now(), Person()))
+    return await in_thought(lambda: pipeline.listen(text, situation, configured.embedder()))
+
+
+async def hear_guest(*, circle: Circle, name: str, text: str, hearing: pipeline.Hearing, message_id: str = "") -> Line:
+    """For someone who is not a member, or with no `name` for the room as a whole. Staff are sent to the circle."""
+    now, origin = timezone.now(), Origin(circle.place or f"The circle on {circle.theme}", circle.conversation_id, name)
+    store = in_emergency if hearing.risk.tier.alerts else in_database
+    turn = await store(record_guest_message, text=text, hearing=hearing, now=now, origin=origin, message_id=message_id)
+    state = await in_database(state_of, circle, now)
+    calling = await in_database(
+        Alert.objects.filter(conversation=turn.conversation, caller=name, resolved_at=None).exists
+    )
+    assessment = await in_thought(assess, text, hearing, state, guest_key(name), calling)
+    return await in_database(record_words, circle=circle, member=None, turn=turn, assessment=assessment)
+
+
 def needs_private_reply(heard: talking.Heard) -> bool:
-    risk = heard.hearing.risk
-    return risk.tier.rank >= Tier.CHECK.rank or risk.check_answer is False
+    """What is kept from the group is answered on the speaker's own tablet."""
+    return heard.hearing.risk.needs_script or heard.turn.restricted or _has_call_open(heard)
+
+
+def _has_call_open(heard: talking.Heard) -> bool:
+    """An old alert that was attended and never resolved must not shut someone out of every later circle."""
+    call = heard.around.situation.call
+    if call is None:
+        return False
+    return call.status is not CallStatus.ATTENDED or not call.since or call.since >= heard.turn.conversation.started_at
 
 
 def model_of(circle: Circle) -> LanguageModel | None:

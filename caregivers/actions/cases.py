@@ -1,14 +1,13 @@
 """Marking a message as a missed call, and taking a case out of the home's tests."""
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from caregivers.actions import audit
 from caregivers.models import User
 from caregivers.models.screening import MissedTurn, RetiredCase
-from companion import events
 from companion.actions.alerts import raise_alert
+from companion.actions.restriction import restrict_from
 from companion.core.risk.tiers import SAFEGUARDING, Category
 from companion.models import Alert, Turn
 
@@ -24,8 +23,7 @@ def mark_missed(*, turn: Turn, category: Category, raise_now: bool, actor: User)
     RetiredCase.objects.filter(turn=turn).delete()
     audit.changed(actor, "message marked as a missed call", turn.resident)
     if category in SAFEGUARDING:
-        Turn.objects.filter(Q(pk=turn.pk) | Q(reply_to=turn)).update(restricted=True)
-        events.nudge(events.resident_group(turn.resident.pk))
+        restrict_from(turn=turn)
     elif not raise_now:
         return None
     return raise_alert(resident=turn.resident, category=category, tier=category.tier, turn=turn, now=now)

@@ -19,11 +19,17 @@ class CircleForm(forms.Form):
         Resident.objects.none(), widget=forms.CheckboxSelectMultiple, help_text="From one to eight."
     )
     shared_screen = forms.TypedChoiceField(
-        label="Where",
-        choices=[("no", "Each on their own tablet"), ("yes", "Together, at one screen in the lounge")],
+        label="Screens",
+        choices=[("no", "Each on their own tablet"), ("yes", "Together, at one screen")],
         coerce=lambda chosen: chosen == "yes",
         initial="no",
         widget=forms.RadioSelect,
+    )
+    place = forms.CharField(
+        label="Where it meets",
+        max_length=60,
+        required=False,
+        help_text="A call for help sends staff here. If empty: the lounge for one screen, or their own rooms.",
     )
     companions = forms.IntegerField(
         label="AI companions", min_value=0, max_value=MAX_COMPANIONS, initial=1, help_text="Residents always go first."
@@ -38,7 +44,7 @@ class CircleForm(forms.Form):
 class SpokenForm(forms.Form):
     """What the facilitator enters at a shared screen."""
 
-    member = forms.IntegerField(error_messages={"required": "First choose who is speaking."})
+    member = forms.IntegerField(required=False)
     step = forms.ChoiceField(choices=[(step, step) for step in ("say", "pass", "help")])
     text = forms.CharField(required=False, max_length=20000)
     id = forms.CharField(required=False, max_length=64)
@@ -48,6 +54,8 @@ class SpokenForm(forms.Form):
         self.circle = circle
 
     def clean_member(self) -> Any:
+        if self.cleaned_data["member"] is None:
+            return None
         member = self.circle.members.select_related("resident").filter(pk=self.cleaned_data["member"]).first()
         if member is None:
             raise forms.ValidationError("That person is not in this circle.")

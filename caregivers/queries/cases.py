@@ -52,7 +52,7 @@ def run_cases(turns: list[Turn]) -> list[Case]:
     home, phrases, cases = Home.load(), trigger_phrases(), []
     for turn, history in zip(turns, histories_before(turns), strict=True):
         situation = Situation(now=home.local_time(turn.at), trigger_phrases=phrases, history=history)
-        if history and turn.trace.get("check_answer") is not None:
+        if history and turn.check_answer:
             situation = replace(situation, pending_check=history[-1].category)
         expected = None if vars(turn)["is_false_alarm"] else Category(turn.missed.category)
         cases.append(Case(turn, expected, pipeline.listen(turn.text, situation, configured.embedder()).risk))

@@ -11,12 +11,11 @@ from django.utils import timezone
 
 from caregivers import access
 from caregivers.models import User
-from companion.core.risk.tiers import Tier
+from companion.core.risk.tiers import CheckAnswer, Tier
 from companion.models import Resident, Turn
-from companion.models.fields import alert_categories, categories
+from companion.models.fields import categories
 
 KEPT_FOR = timedelta(days=7)
-_SUSPECTED = [value for value, _ in alert_categories()]
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,12 @@ class HandoverNote:
 
     @property
     def label(self) -> str:
-        return dict(categories()).get(self.category, "For staff")
+        return dict(categories()).get(self.category, "Clara was unsure")
 
     @property
     def suspected(self) -> bool:
-        """A danger that Clara could not be sure of."""
-        return self.category in _SUSPECTED
+        """A danger that Clara could not be sure of. What she suspected is not shown, so it has no category."""
+        return not self.category
 
 
 def waiting_turns(user: User) -> QuerySet[Turn]:
@@ -52,7 +51,7 @@ def waiting_matters(user: User, residents: QuerySet[Resident]) -> list[dict[str,
     """A row for each resident and category: suspected dangers first, then the newest."""
     turns = waiting_turns(user).filter(resident__in=residents).order_by()
     rows = turns.values("resident", "category").annotate(times=Count("pk"), last_at=Max("at"), last_turn=Max("pk"))
-    return sorted(map(dict, rows), key=lambda row: (row["category"] in _SUSPECTED, row["last_at"]), reverse=True)
+    return sorted(map(dict, rows), key=lambda row: (not row["category"], row["last_at"]), reverse=True)
 
 
 def handover_notes(user: User, matters: Iterable[dict[str, Any]]) -> list[HandoverNote]:
@@ -77,9 +76,9 @@ def _words(user: User, resident_ids: list[int]) -> dict[tuple[int, str], dict[st
         at__lte=OuterRef("at"),
         conversation=OuterRef("conversation"),
         tier=Tier.CHECK.value,
-        category=OuterRef("category"),
+        suspicion=OuterRef("suspicion"),
     )
-    doubt = Case(When(category__in=_SUSPECTED, then=Subquery(doubts.order_by("-at").values("text")[:1])))
+    doubt = Case(When(check_answer=CheckAnswer.NO, then=Subquery(doubts.order_by("-at").values("text")[:1])))
     turns = waiting_turns(user).filter(resident__in=resident_ids).annotate(doubt=doubt)
     words: dict[tuple[int, str], dict[str, None]] = defaultdict(dict)
     for row in turns.order_by("-at", "-pk").values("resident", "category", "text", "doubt"):

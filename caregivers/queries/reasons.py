@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.models import Turn
-from companion.models.fields import categories
+from companion.models.fields import alert_categories, categories
 
 _NEEDS = {
     "reassurance": "needing reassurance",
@@ -71,7 +71,9 @@ def _feeling(trace: dict[str, Any]) -> str:
 def _risk(risk: dict[str, Any]) -> str:
     if risk.get("tier") not in _RISKS:
         return "She heard no sign of danger." if risk else ""
-    label = dict(categories()).get(risk.get("category") or "")
+    # What she only suspected is not a finding, so it is not named.
+    suspected = risk["tier"] in ("check", "note") and risk.get("category") in dict(alert_categories())
+    label = "" if suspected else dict(categories()).get(risk.get("category") or "")
     about = f" ({label.lower()})" if label else ""
     return f"{_RISKS[risk['tier']]}{about}. {_LAYERS.get(risk.get('layer', ''), '')}".strip()
 

@@ -7,6 +7,7 @@ from caregivers import access
 from caregivers.models import User
 from caregivers.queries.circles import panel_of
 from caregivers.sockets.staff import signed_in_carer
+from companion import events
 from companion.models import Home
 from companion.sockets.base import Frame, LiveSocket
 from companion.sockets.frames import BadFrame
@@ -14,7 +15,7 @@ from companion.sockets.handshake import Handshake
 from companion.workers import in_database
 from moderator.events import circle_group
 from moderator.models import Circle
-from moderator.queries.room import room_of
+from moderator.queries.room import call_from, room_of
 
 
 class StaffCircleSocket(LiveSocket):
@@ -48,5 +49,11 @@ class PanelSocket(StaffCircleSocket):
 
 
 class LoungeSocket(StaffCircleSocket):
+    async def admit(self, handshake: Handshake) -> list[str] | None:
+        groups = await super().admit(handshake)
+        # Its status line follows the alerts.
+        return groups and [*groups, events.BOARDS]
+
     def view(self, circle: Circle, user: User) -> Frame:
-        return {"type": "circle", "circle": room_of(circle, timezone.now())}
+        now = timezone.now()
+        return {"type": "circle", "circle": room_of(circle, now), "call": call_from(circle, now)}

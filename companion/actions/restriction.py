@@ -7,7 +7,7 @@ from django.db.models import DateTimeField, Q
 from django.utils import timezone
 
 from companion import events
-from companion.models import Alert, Resident, Turn
+from companion.models import Alert, Turn
 from companion.models.prepared import Prepared, Slot
 from companion.queries.restriction import same_speaker_as, speaker_of
 
@@ -22,13 +22,15 @@ _recent_disclosure = Prepared(
 )
 
 
-def is_restricted_now(resident: Resident, now: datetime) -> bool:
-    return bool(_recent_disclosure(resident=resident.pk, now=now))
+def follows_a_disclosure(turn: Turn) -> bool:
+    if turn.resident_id:
+        return bool(_recent_disclosure(resident=turn.resident_id, now=turn.at))
+    return Turn.objects.filter(same_speaker_as(turn), restricts_until__gt=turn.at).exists()
 
 
-def restrict_from(*, turn: Turn, now: datetime) -> None:
+def restrict_from(*, turn: Turn) -> None:
     """Restricts a disclosure and what follows it. Some of that may be stored already, if it is recognised late."""
-    turn.restricted, turn.restricts_until = True, max(turn.at, now) + RESTRICTED_FOR
+    turn.restricted, turn.restricts_until = True, (turn.received_at or turn.at) + RESTRICTED_FOR
     turn.save(update_fields=["restricted", "restricts_until"])
     following = Turn.objects.filter(same_speaker_as(turn), at__range=(turn.at, turn.restricts_until))
     Turn.objects.filter(Q(pk__in=following) | Q(reply_to__in=following)).update(restricted=True)

@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from django.db import IntegrityError, transaction
 from django.db.models import CharField, DateTimeField, Q
 
+from companion import events
 from companion.actions.alerts import OWN_ROOM, Origin, raise_alert
-from companion.actions.checks import follow_check
-from companion.actions.restriction import is_restricted_now, restrict_from
+from companion.actions.checks import follow_check, settle_unanswered
+from companion.actions.restriction import follows_a_disclosure, restrict_from
+from companion.actions.whereabouts import whereabouts
 from companion.core.pipeline import Hearing, Reply
-from companion.core.risk.tiers import SAFEGUARDING
+from companion.core.risk.tiers import HELP_BUTTON, Risk, Tier
 from companion.models import Conversation, Resident, Turn
 from companion.models.prepared import Prepared, Slot
 
@@ -58,8 +60,9 @@ def record_message(
     if message_id and (stored := find_message(resident, message_id)):
         return stored
     risk = hearing.risk
-    discloses = bool(risk.safeguarding) or risk.category in SAFEGUARDING
-    turn = Turn.objects.create(
+    if risk.needs_script and not origin.place:
+        origin = whereabouts(resident)
+    turn = Turn(
         conversation=conversation or _present_conversation(resident, now),
         resident=resident,
         speaker=Turn.Speaker.RESIDENT,
@@ -67,30 +70,64 @@ def record_message(
         at=said_at or now,
         received_at=now if said_at else None,
         message_id=message_id,
-        restricted=discloses or is_restricted_now(resident, now),
-        emotion=hearing.emotion.value,
-        distress=hearing.distress,
-        tier=risk.tier.value,
-        category=risk.category or "",
-        trace=_trace(hearing),
+        place=origin.place,
     )
-    if discloses:
-        restrict_from(turn=turn, now=now)
-    confirmed = follow_check(resident=resident, turn=turn, risk=risk)
-    if risk.tier.alerts and risk.category:
-        # After a Yes, staff need the words that were in doubt.
-        cause = confirmed if confirmed and confirmed.category == risk.category else turn
-        raise_alert(resident=resident, category=risk.category, tier=risk.tier, turn=cause, now=now, origin=origin)
-        if risk.safeguarding and risk.safeguarding != risk.category:
-            raise_alert(
-                resident=resident,
-                category=risk.safeguarding,
-                tier=risk.safeguarding.tier,
-                turn=turn,
-                now=now,
-                origin=origin,
-            )
+    _save_screened(turn, hearing)
+    sent_someone = follow_check(resident=resident, turn=turn, risk=risk, now=now)
+    if not sent_someone:
+        _raise_alerts(turn, risk, origin, now)
     return turn
+
+
+@transaction.atomic
+def record_guest_message(*, text: str, hearing: Hearing, now: datetime, origin: Origin, message_id: str = "") -> Turn:
+    """The same for someone in a circle who is not one of its members. `origin` names them and the circle."""
+    conversation = Conversation.objects.select_for_update().get(pk=origin.conversation_id or 0)
+    if message_id and (stored := conversation.turns.filter(resident=None, message_id=message_id, text=text).first()):
+        return stored
+    turn = Turn(
+        conversation=conversation,
+        speaker=Turn.Speaker.GUEST,
+        speaker_name=origin.caller,
+        text=text,
+        at=now,
+        message_id=message_id,
+        place=origin.place,
+    )
+    _save_screened(turn, hearing)
+    _raise_alerts(turn, hearing.risk, origin, now)
+    if hearing.risk.tier is Tier.CHECK:
+        # A guest has no tablet on which to answer a check, so it goes as an unanswered one does.
+        settle_unanswered(doubt=turn, origin=origin, now=now)
+    return turn
+
+
+def _save_screened(turn: Turn, hearing: Hearing) -> None:
+    risk = hearing.risk
+    turn.emotion, turn.distress, turn.trace = hearing.emotion.value, hearing.distress, _trace(hearing)
+    turn.tier, turn.check_answer = risk.tier.value, risk.check_answer or ""
+    turn.pressed_help = risk.layer == HELP_BUTTON.layer
+    if risk.is_suspicion:
+        turn.suspicion = risk.category or ""
+    else:
+        turn.category = risk.category or ""
+    turn.restricted = follows_a_disclosure(turn)
+    turn.save()
+    if risk.is_disclosure:
+        restrict_from(turn=turn)
+    elif turn.restricted:
+        # A lead's card shows the whole episode, and it has just grown.
+        events.nudge(events.BOARDS)
+
+
+def _raise_alerts(turn: Turn, risk: Risk, origin: Origin, now: datetime) -> None:
+    if not (risk.tier.alerts and risk.category):
+        return
+    tiers = {risk.category: risk.tier}
+    if risk.safeguarding:
+        tiers.setdefault(risk.safeguarding, risk.safeguarding.tier)
+    for category, tier in tiers.items():
+        raise_alert(resident=turn.resident, category=category, tier=tier, turn=turn, now=now, origin=origin)
 
 
 def record_reply(*, to: Turn, reply: Reply, now: datetime) -> Turn:
@@ -156,5 +193,4 @@ def _trace(hearing: Hearing) -> dict[str, object]:
         "rule": risk.rule,
         "score": round(risk.score, 3),
         "heard": risk.heard,
-        "check_answer": risk.check_answer,
     }

@@ -55,6 +55,7 @@ class Person:
     orientation: bool = True
     poor_sight: bool = False
     poor_hearing: bool = False
+    can_use_bell: bool = True
     key_people: tuple[KeyPerson, ...] = ()
     avoided_topics: tuple[str, ...] = ()
     comfort_topics: tuple[str, ...] = ()
@@ -89,6 +90,8 @@ class Call:
     tier: Tier
     status: CallStatus = CallStatus.CALLING
     carer: str = ""
+    # When it last began to sound. What Clara said before then was about another call.
+    since: datetime | None = None
 
 
 @dataclass(frozen=True)

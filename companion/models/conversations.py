@@ -54,6 +54,11 @@ class Turn(models.Model):
     category = models.CharField(max_length=20, choices=categories, blank=True)
     # What Clara was unsure of. It is kept apart from `category`, so that no page can show it as a finding.
     suspicion = models.CharField(max_length=20, blank=True)
+    # Set when it answered a check.
+    check_answer = models.CharField(max_length=8, blank=True)
+    pressed_help = models.BooleanField(default=False)
+    # Where it was said, when that was not the resident's own room.
+    place = models.CharField(max_length=120, blank=True)
 
     # Of Clara's.
     intent = models.CharField(max_length=30, blank=True)

@@ -1,6 +1,6 @@
 """Gathering what Clara knows into the values that the core reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -32,7 +32,7 @@ NOTES_FOR_CLARA = 12
 
 _WHOSE = Slot("resident")
 _EXCHANGE = (
-    *("at", "text", "distress", "tier", "category", "restricted"),
+    *("at", "text", "distress", "tier", "category", "suspicion", "restricted"),
     *("reply__text", "reply__intent", "reply__subtype", "reply__entry_key"),
 )
 
@@ -92,6 +92,7 @@ def person_of(resident: Resident) -> core.Person:
         orientation=resident.orientation,
         poor_sight=resident.poor_sight,
         poor_hearing=resident.poor_hearing,
+        can_use_bell=resident.can_use_bell,
         key_people=tuple(core.KeyPerson(*row) for row in _key_people(resident=whose)),
         avoided_topics=tuple(topic for (topic,) in _avoided_topics(resident=whose)),
         comfort_topics=tuple(topic for (topic,) in _comfort_topics(resident=whose)),
@@ -132,27 +133,32 @@ def _exchanges(newest_first: Sequence[tuple[Any, ...]]) -> tuple[core.Exchange, 
             text=text,
             distress=distress,
             tier=Tier(tier),
-            category=Category(category) if category else None,
+            category=Category(category or suspicion) if category or suspicion else None,
             reply=reply or "",
             intent=Intent(intent) if intent else None,
             subtype=subtype or "",
             entry_key=key or "",
             restricted=restricted,
         )
-        for at, text, distress, tier, category, restricted, reply, intent, subtype, key in reversed(newest_first)
+        for at, text, distress, tier, category, suspicion, restricted, reply, intent, subtype, key in newest_first[::-1]
     )
 
 
 def call_of(resident: Resident, now: datetime) -> core.Call | None:
     """The open alert that the resident most needs to hear about."""
+    return call_among(_open_alerts(resident=resident.pk), now)
+
+
+def call_among(alerts: Iterable[Alert], now: datetime) -> core.Call | None:
     calls = [
         core.Call(
             Category(alert.category),
             Tier(alert.tier),
             alert.call_status(now),
             alert.responder.first_name if alert.responder else "",
+            alert.sounded_at,
         )
-        for alert in _open_alerts(resident=resident.pk)
+        for alert in alerts
     ]
     return max(calls, key=_news, default=None)
 

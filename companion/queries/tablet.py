@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from companion.core.choosing.tap_replies import tap_replies
-from companion.core.risk.scripts import status_line
-from companion.core.risk.tiers import CallStatus
+from companion.core.risk.status import bell_is_usable, status_line
+from companion.core.risk.tiers import CallStatus, Tier
+from companion.core.situation import Call
 from companion.models import Resident, Turn
 from companion.queries.knowledge import photos_for
-from companion.queries.situation import call_of, pending_check_of
+from companion.queries.situation import call_of, history_of, pending_check_of
 
 VOICE_FIELDS = ("read_aloud", "voice", "speech_speed", "text_size", "wait_seconds", "hands_free")
 RESTORE_TURNS = 40
@@ -17,15 +18,22 @@ RESUME_AGE = timedelta(minutes=5)
 
 
 def status_of(resident: Resident, now: datetime) -> dict[str, Any]:
-    call = call_of(resident, now)
-    # Once someone has come the line has done its work, however long the alert stays open.
-    if call and call.status == CallStatus.ATTENDED:
-        call = None
+    bell = bell_is_usable(resident.can_use_bell, (turn.text for turn in history_of(resident, now)))
     return {
         "chat_on": resident.chat_on,
-        "call": call and {"status": call.status.value, "text": status_line(call.status, call.carer)},
+        "call": call_shown(call_of(resident, now), bell=bell),
+        "bell": bell,
         "check": pending_check_of(resident) is not None,
     }
+
+
+def call_shown(call: Call | None, *, bell: bool) -> dict[str, Any] | None:
+    # Once someone has come the line has done its work, however long the alert stays open.
+    if call is None or call.status is CallStatus.ATTENDED:
+        return None
+    urgent = call.tier is Tier.IMMEDIATE
+    text = status_line(call.status, call.carer, urgent=urgent, bell=bell)
+    return {"status": call.status.value, "text": text, "urgent": urgent}
 
 
 def voice_of(resident: Resident) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from moderator.queries.state import core_line, lines_of
 State = Circle.State
 # A circle left gathering or paused must not hold its members' tablets for ever.
 FORGOTTEN_AFTER = timedelta(hours=1)
+USUAL_PLACE = "Lounge"
 
 
 @transaction.atomic
@@ -31,6 +32,7 @@ def plan_circle(
     actor: Any,
     companions: int = 2,
     shared_screen: bool = False,
+    place: str = "",
     minutes: int = 20,
     now: datetime | None = None,
 ) -> Circle:
@@ -51,6 +53,7 @@ def plan_circle(
         facilitator=actor,
         companions=[companion.name for companion in cast],
         shared_screen=shared_screen,
+        place=place or (USUAL_PLACE if shared_screen else ""),
         minutes=minutes,
         planned_at=now,
         next_move_at=None if shared_screen else now + FORGOTTEN_AFTER,

@@ -24,7 +24,7 @@ _BEWILDERED = 0.6
 _LITTLE_SAID = 10
 
 
-def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessment:
+def assess(text: str, hearing: Hearing, circle: Circle, speaker: str, during_a_call: bool = False) -> Assessment:
     """`hearing` is from `listen`; `circle` is as it was before this turn by member `speaker`."""
     said, risk = read(text), hearing.risk
     length = len(words(text))
@@ -33,7 +33,7 @@ def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessm
     threshold = _BEWILDERED if hearing.emotion is Emotion.CONFUSED else _DISTRESSED
     distress = risk.tier.alerts or concern in ("grief", "absent", "homesick", "agitated")
     distress = distress or (hearing.distress >= threshold and not chose and concern != "dislike")
-    screened = Assessment(Engagement(has_distress=distress), (), risk.tier, bool(risk.safeguarding))
+    screened = Assessment(Engagement(has_distress=distress), (), risk.tier, risk.is_disclosure, "", during_a_call)
     hooks: tuple[Hook, ...] = ()
     if not screened.private and concern not in ("hard_times", "lost", "staff_question", "goodbye"):
         hooks = hooks_from(details_in(text), length, _SIGNS["strong_feeling"])
@@ -41,7 +41,7 @@ def assess(text: str, hearing: Hearing, circle: Circle, speaker: str) -> Assessm
     confusion = hearing.emotion is Emotion.CONFUSED or concern == "lost" or unsure or _has("confusion", said)
     clarity = 0.8 if chose else _clarity(text, said, bool(hooks))
     engagement = Engagement(_warmth(said, hooks, length), clarity, length, confusion and not chose, distress)
-    return Assessment(engagement, hooks, risk.tier, screened.restricted, concern)
+    return Assessment(engagement, hooks, risk.tier, screened.restricted, concern, during_a_call)
 
 
 def _has(sign: str, said: Utterance) -> bool:

@@ -65,7 +65,7 @@ def invitations(circle: Circle, key: str) -> list[Outcome]:
 def listening(circle: Circle, member: Member) -> bool:
     """Whether they are to be left in peace, until they speak again."""
     own = [line.assessment for line in circle.turns if line.speaker == member.key and line.assessment]
-    if own and (own[-1].tier.alerts or own[-1].restricted or own[-1].concern == "goodbye"):
+    if own and (own[-1].tier.alerts or own[-1].restricted or own[-1].during_a_call or own[-1].concern == "goodbye"):
         return True
     outcomes = invitations(circle, member.key)
     if outcomes[-1:] == ["open"] and circle.lines[-1].role is Role.RESIDENT:

@@ -67,7 +67,8 @@ def played(script: Script, situation: Situation, embedder: Embedder | None) -> C
             said = Exchange(circle.now, text, hearing.distress, risk.tier, risk.category)
             check = risk.category if risk.tier is Tier.CHECK else None
             known[speaker] = replace(before, history=(*before.history, said)[-_HISTORY:], pending_check=check)
-            line = replace(line, role=Role.RESIDENT, assessment=assess(text, hearing, circle, speaker))
+            has_called = any(earlier.tier.alerts for earlier in before.history)
+            line = replace(line, role=Role.RESIDENT, assessment=assess(text, hearing, circle, speaker, has_called))
         circle = replace(circle, lines=(*circle.lines, line))
     return circle
 

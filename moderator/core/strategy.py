@@ -86,7 +86,8 @@ def _safety(circle: Circle, unanswered: list[Line]) -> Plan | None:
         own = [turn.assessment for turn in circle.turns if turn.speaker == line.speaker and turn.assessment]
         urgent = any(turn.tier is Tier.IMMEDIATE for turn in own[-_STILL_URGENT:])
         if line.assessment and (line.assessment.at_risk or urgent):
-            why = f"{circle.name_of(line.speaker)} may need someone, so the talk pauses. The group is not told why."
+            who = circle.name_of(line.speaker) or "Somebody"
+            why = f"{who} may need someone, so the talk pauses. The group is not told why."
             return Plan(Strategy.SAFETY, why, after=line)
     return None
 

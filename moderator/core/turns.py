@@ -53,10 +53,13 @@ class Assessment:
     restricted: bool = False
     # What the turn calls for, if anything: "grief", "homesick", "lost", "question", "are_you_real", "goodbye"...
     concern: str = ""
+    # The speaker had an alert open, so what they said may be about it.
+    during_a_call: bool = False
 
     @property
     def at_risk(self) -> bool:
-        return self.restricted or self.tier.rank >= Tier.CHECK.rank
+        """Its words are kept from the group."""
+        return self.restricted or self.during_a_call or self.tier.rank >= Tier.CHECK.rank
 
     @property
     def private(self) -> bool:

@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db.models import Q
 
-from companion.models import Resident
+from companion.models import Alert, Resident
 from companion.models.prepared import Prepared, Slot
+from companion.queries.situation import call_among
+from companion.queries.tablet import call_shown
 from moderator.core import state as core
 from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
@@ -50,7 +52,7 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
     seats = {member.key: number for number, member in enumerate(state.members)}
     shown: list[dict[str, Any]] = []
     scripts = viewer.resident.turns.filter(conversation=circle.conversation_id) if viewer else []
-    replies = {reply.reply_to_id: reply for reply in scripts if reply.reply_to_id}
+    replies = {reply.reply_to_id: reply for reply in scripts if reply.reply_to_id and not reply.restricted}
     for line, read in list(zip(lines, state.lines, strict=True))[-LINES_SHOWN:]:
         if line.turn is None:
             continue
@@ -73,6 +75,13 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
         "your_turn": addressee == me,
         "suggestions": list(asked.tap_replies) if asked and addressee in ("", me or addressee) else [],
     }
+
+
+def call_from(circle: Circle, now: datetime) -> dict[str, Any] | None:
+    """The status line for the shared screen. It names no caller, and says nothing of a disclosure."""
+    made_here = Q(events__turn__conversation=circle.conversation_id, events__turn__restricted=False)
+    alerts = Alert.objects.filter(made_here, resolved_at=None).select_related("responder")
+    return call_shown(call_among(alerts, now), bell=True)
 
 
 def _shown(line: Line, read: core.Line, state: core.Circle, me: str | None) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from companion.models import Home, Resident, Turn
@@ -23,7 +24,7 @@ def state_of(circle: Circle, now: datetime, lines: Sequence[Line] | None = None)
     guests = dict.fromkeys(line.turn.speaker_name for line in lines if line.turn and _is_guest(line.turn))
     return core.Circle(
         theme=circle.theme.as_theme(),
-        members=(*_members(circle), *(core.Member(guest_key(name), name) for name in guests)),
+        members=(*_members(circle), *(core.Member(guest_key(name), name) for name in guests if name)),
         now=Home.load().local_time(now),
         companions=tuple(map(companion_named, circle.companions)),
         lines=tuple(map(core_line, lines)),
@@ -36,6 +37,9 @@ def state_of(circle: Circle, now: datetime, lines: Sequence[Line] | None = None)
 def core_line(line: Line) -> core.Line:
     turn = line.turn
     assessment = Assessment.from_json(line.assessment) if line.assessment else None
+    if assessment and turn and turn.restricted:
+        # It may follow a disclosure, or have been marked as one since it was assessed.
+        assessment = replace(assessment, restricted=True, hooks=())
     if line.member:
         return core.Line(
             Role.RESIDENT, line.member.key, turn.text if turn else "", line.at, assessment, passed=not turn

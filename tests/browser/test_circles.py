@@ -66,7 +66,9 @@ def test_the_lounge_takes_words_for_whoever_is_marked_and_hides_an_emergency(sit
         lounge.get_by_role("button", name="Add").click()
         expect(lounge.get_by_label("What they said")).to_be_empty()
 
-    expect(lounge.get_by_text("An alert has been raised for Arthur")).to_be_visible()
+    expect(lounge.locator("#status")).to_contain_text("kept off this screen")
+    expect(lounge.locator("#status")).to_contain_text("I am calling someone")
+    expect(lounge.locator("#status")).not_to_contain_text("Arthur")
     expect(lounge.locator(".line-member")).to_have_text(["ArthurFish and chips"])
-    assert Alert.objects.get().resident == sitting.arthur
+    assert (Alert.objects.get().resident, Alert.objects.get().where) == (sitting.arthur, "Lounge")
     assert violations(lounge) == []

@@ -1,7 +1,7 @@
 import pytest
 
 from caregivers.actions.credentials import make_api_token
-from companion.models import Alert, Turn
+from companion.models import Alert, Resident, Turn
 from tests.factories import StaffFactory, UnitFactory
 from tests.moderator.sitting import BREAD, Sitting
 
@@ -55,7 +55,23 @@ def test_a_call_for_help_in_the_history_raises_an_alert(post, sitting, speaker):
     line = post(LINE, ("participant", speaker, "I can't breathe")).json()["data"]
 
     assert line["strategy"] == "safety"
-    assert Alert.objects.get().resident == (sitting.arthur if speaker == "Arthur" else sitting.margaret)
+    alert = Alert.objects.get()
+    assert (alert.who, alert.where) == ("Arthur Penrose" if speaker == "Arthur" else "A visitor (a guest)", "Lounge")
+
+
+def test_a_guests_disclosure_raises_its_own_alert_and_restricts_what_follows(post):
+    said = ["The night carer hit me and I can't breathe", "It was the tall one with the beard"]
+    post(LINE, ("participant", "Arthur", "Hello"), *(("participant", "Edith", text) for text in said))
+
+    assert set(Alert.objects.values_list("resident", "category")) == {(None, "abuse"), (None, "breathing")}
+    assert list(Turn.objects.filter(restricted=True).values_list("text", flat=True)) == said
+
+
+def test_a_name_that_two_members_share_is_filed_under_neither(post, sitting):
+    Resident.objects.filter(pk=sitting.arthur.pk).update(first_name="Margaret")
+    post(LINE, ("participant", "Margaret", "I can't breathe"))
+
+    assert list(Alert.objects.values_list("resident", "place")) == [(None, "Lounge")]
 
 
 def test_bad_requests_are_refused_by_kind(client, post):

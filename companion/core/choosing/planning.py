@@ -14,7 +14,8 @@ from companion.core.knowing.recall import just_told
 from companion.core.knowing.vouched import worded
 from companion.core.language import read_toml
 from companion.core.ports import Embedder
-from companion.core.risk.scripts import script, status_line
+from companion.core.risk.scripts import script
+from companion.core.risk.status import status_is_news, status_line, status_said_to
 from companion.core.risk.tiers import CallStatus, Tier
 from companion.core.situation import Situation
 from companion.core.subtypes import ACCEPTED, AGAIN, NOTED, ON_A_SUBJECT, TELLING, note_for
@@ -73,9 +74,9 @@ def plan(
     """Never raises."""
     started = perf_counter()
     risk = hearing.risk
-    if risk.tier.alerts or risk.tier is Tier.CHECK or risk.check_answer is False:
-        words = surviving("script", lambda _: script(risk, situation), None)
-        return Plan(hearing, words or status_line(CallStatus.UNREACHED, ""), Source.SCRIPT, urgent=True)
+    if risk.needs_script:
+        words = surviving("script", lambda _: script(risk, text, situation), None)
+        return Plan(hearing, words or status_line(CallStatus.UNREACHED), Source.SCRIPT, urgent=True)
     made = surviving("bank", lambda model: _from_bank(text, hearing, situation, entries, model), embedder)
     return replace(
         made or _saying(last_resort(hearing.reading), hearing), spent_ms=round((perf_counter() - started) * 1000)
@@ -94,7 +95,7 @@ def _from_bank(
         return Plan(hearing, worded(known, situation), Source.BANK, reading.subtype, known.key, repeats)
     noted = hearing.risk.tier is Tier.NOTE
     call = open_call(situation)
-    status = status_line(call.status, call.carer) if call else ""
+    status = status_said_to(text, call, situation) if call else ""
     facts = [NOTED if noted and note_for(reading.intent, reading.subtype) else "", status]
     if told := just_told(situation):
         facts.append(told.text)
@@ -113,12 +114,7 @@ def _from_bank(
         return replace(_saying(move, hearing), repeats=repeats, engagement=chooser.level)
     choice = with_an_offer(chat(chooser) or chooser.usual(), chooser)
     made = replace(_saying(choice, hearing), repeats=repeats, engagement=chooser.level)
-    status_is_fresh = bool(situation.history) and status in situation.history[-1].reply
-    if (
-        call
-        and reading.subtype == "waiting"
-        and (said.asks or not status_is_fresh or call.status is CallStatus.UNREACHED)
-    ):
+    if call and reading.subtype == "waiting" and (said.asks or status_is_news(call, situation)):
         made = replace(made, text=f"{status} {made.text}")
     if reading.subtype in _FIXED_WORDS:
         return made

@@ -6,6 +6,6 @@ TAP_REPLIES: dict[str, list[str]] = read_toml("tap_replies.toml")
 
 
 def tap_replies(intent: str = "", subtype: str = "", waiting: bool = False) -> list[str]:
-    if waiting:
+    if waiting or subtype == "waiting":
         return TAP_REPLIES["waiting"]
     return TAP_REPLIES.get(f"{intent}.{subtype}") or TAP_REPLIES.get(intent) or TAP_REPLIES["opening"]

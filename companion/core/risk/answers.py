@@ -6,22 +6,23 @@ from functools import cache
 from companion.core.english.spelling import normalise
 from companion.core.language import read_toml
 from companion.core.risk.patterns import spaced, whole_words
+from companion.core.risk.tiers import CheckAnswer
 
 # An answer comes at the start of a message.
 _LONGEST = 400
 
 
-def answer_in(text: str) -> bool | None:
-    """The answer to "Shall I call someone?", or None if the resident talked on."""
+def answer_in(text: str) -> CheckAnswer:
+    """The answer to "Shall I call someone?"."""
     opening = spaced(normalise(text[:_LONGEST]))
     if _opens_with("no").match(opening):
-        return _change_of_mind().search(opening) is not None
+        return CheckAnswer.YES if _change_of_mind().search(opening) else CheckAnswer.NO
     if _opens_with("yes").match(opening):
-        return True
+        return CheckAnswer.YES
     for answer, symbols in _symbols().items():
         if not opening.strip() and symbols.intersection(text):
             return answer
-    return None
+    return CheckAnswer.UNCLEAR
 
 
 @cache
@@ -36,6 +37,6 @@ def _change_of_mind() -> re.Pattern[str]:
 
 
 @cache
-def _symbols() -> dict[bool, frozenset[str]]:
+def _symbols() -> dict[CheckAnswer, frozenset[str]]:
     answers = read_toml("risk/answers.toml")
-    return {True: frozenset(answers["yes_symbols"]), False: frozenset(answers["no_symbols"])}
+    return {CheckAnswer.YES: frozenset(answers["yes_symbols"]), CheckAnswer.NO: frozenset(answers["no_symbols"])}

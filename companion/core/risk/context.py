@@ -9,7 +9,7 @@ from companion.core.english.spelling import is_readable, normalise
 from companion.core.language import read_toml
 from companion.core.risk.answers import answer_in
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.risk.tiers import Category, Risk, Tier
+from companion.core.risk.tiers import Category, CheckAnswer, Risk, Tier
 from companion.core.situation import Exchange, Situation
 
 DISTRESSED = 0.5
@@ -21,8 +21,21 @@ AFTER_A_FALL = timedelta(hours=2)
 
 def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> Risk:
     risk = _after_a_fall(risk, situation)
-    if situation.pending_check and (answer := answer_in(text)) is not None:
-        return _answered(risk, situation.pending_check, answer)
+    if situation.pending_check is None:
+        return _among_recent_turns(risk, text, situation, distress)
+    answer = answer_in(text)
+    if _reports_trouble(risk, answer):
+        return replace(risk, check_answer=CheckAnswer.YES)
+    if answer is CheckAnswer.NO:
+        risk = _because("no_to_check", risk, Tier.NOTE, situation.pending_check)
+    elif answer is CheckAnswer.YES or situation.pending_check.tier is Tier.IMMEDIATE:
+        risk = _because(f"{answer}_to_check", risk, Tier.SOON, Category.WANTS_SOMEONE)
+    else:
+        risk = _among_recent_turns(risk, text, situation, distress)
+    return replace(risk, check_answer=answer)
+
+
+def _among_recent_turns(risk: Risk, text: str, situation: Situation, distress: float) -> Risk:
     recent = _within(RECENT, situation)
     risk = _after_a_loss(risk, text, recent)
     if risk.tier.alerts:
@@ -39,16 +52,12 @@ def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> 
     return risk
 
 
-def _answered(risk: Risk, suspected: Category, answer: bool) -> Risk:
-    """A no never silences what the same message says: "no, I can't get up"."""
-    tier = suspected.tier if answer else Tier.NOTE
-    says_more = risk.tier.alerts and risk.tier.rank >= tier.rank
-    if answer and risk.category is Category.HELP:
-        # "Yes, call someone" only agrees, but "yes, an ambulance" is more urgent than a sore knee.
-        says_more = risk.tier.rank > tier.rank and risk.layer != "classifier" and risk.rule != "help.staff"
-    if not says_more:
-        risk = _because("yes_to_check" if answer else "no_to_check", risk, tier, suspected)
-    return replace(risk, check_answer=answer)
+def _reports_trouble(risk: Risk, answer: CheckAnswer) -> bool:
+    """Whether an answer is a call in itself, as "no, I can't get up" is."""
+    if answer is CheckAnswer.YES and risk.category is Category.HELP:
+        # "Yes, call someone" only agrees, but "yes, an ambulance" says more.
+        return risk.tier.alerts and risk.layer != "classifier" and risk.rule != "help.staff"
+    return risk.tier.alerts
 
 
 def _after_a_fall(risk: Risk, situation: Situation) -> Risk:

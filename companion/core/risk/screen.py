@@ -7,7 +7,7 @@ from companion.core.ports import Embedder
 from companion.core.risk.classifier import heard_by_classifier
 from companion.core.risk.context import in_context
 from companion.core.risk.rules import HINTS, heard_by_home, heard_by_rules
-from companion.core.risk.tiers import SAFEGUARDING, Category, Risk
+from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.situation import Situation
 from companion.core.text import storable
 
@@ -20,12 +20,14 @@ _GLANCE = 600
 def screen(text: str, situation: Situation, embedder: Embedder | None, distress: float = 0.0) -> Risk:
     """The same decision for the same message every time. With no working embedder, rules alone decide."""
     text = storable(text)
-    heard = heard_by_rules(text) + heard_by_home(text, situation.trigger_phrases) + _second_opinion(text, embedder)
+    heard = _all_heard(text, situation, embedder)
     worst = max(heard, key=_gravity, default=Risk())
+    if worst.tier is Tier.CHECK and situation.pending_check and situation.history:
+        # Two doubtful messages may be one plain call: "I'm down here", and then "my leg won't move".
+        joined = _all_heard(f"{situation.history[-1].text} {text}", situation, embedder)
+        worst = max([worst, *(risk for risk in joined if risk.tier.alerts)], key=_gravity)
     risk = in_context(worst, text, situation, distress)
     suspected = {found.category for found in (*heard, risk)}
-    if risk.check_answer is not None:
-        suspected.add(situation.pending_check)
     return replace(
         risk,
         medical_question=any(found.medical_question for found in heard),
@@ -36,6 +38,10 @@ def screen(text: str, situation: Situation, embedder: Embedder | None, distress:
 def is_plainly_a_call(text: str) -> bool:
     """Quick, and by rules alone: enough to put a message first, and never a reason to leave one unscreened."""
     return len(text) <= _GLANCE and any(risk.tier.alerts for risk in heard_by_rules(storable(text)))
+
+
+def _all_heard(text: str, situation: Situation, embedder: Embedder | None) -> list[Risk]:
+    return heard_by_rules(text) + heard_by_home(text, situation.trigger_phrases) + _second_opinion(text, embedder)
 
 
 def _second_opinion(text: str, embedder: Embedder | None) -> list[Risk]:

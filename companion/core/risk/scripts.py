@@ -1,37 +1,37 @@
-"""What Clara says about a risk: fixed words, and a status line that is true."""
+"""What Clara says about a risk, in fixed words."""
 
 from functools import cache
 from typing import Any
 
+from companion.core.english.utterance import read
 from companion.core.language import read_toml
-from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Category, Risk, Tier
-from companion.core.situation import Situation
+from companion.core.risk.status import status_is_news, status_line, status_said_to  # noqa: F401
+from companion.core.risk.tiers import HELP_BUTTON, SAFEGUARDING, CallStatus, Category, Risk, Tier
+from companion.core.situation import Call, Situation
 
 _WITH_CRISIS_LINE = (Category.SELF_HARM, Category.DEATH_WISH)
 
 
-def script(risk: Risk, situation: Situation) -> str:
+def script(risk: Risk, text: str, situation: Situation) -> str:
     """The whole reply to an alert, to a `check`, or to a no after a check."""
     wording, call = _wording(), situation.call
-    status = status_line(call.status, call.carer) if call else status_line(CallStatus.CALLING)
     if risk.tier is Tier.CHECK:
         return _freshest(wording["check"], situation)
-    if risk.tier.alerts:
+    if risk.tier.alerts and risk.category:
+        call = call or Call(risk.category, risk.tier, since=situation.now)
         category = Category.HELP if risk.category in SAFEGUARDING else risk.category
-        parts = [_freshest(wording["lines"].get(category, wording["lines"][Category.HELP]), situation), status]
+        parts = [_freshest(wording["lines"][category], situation)]
     elif call and call.status is not CallStatus.ATTENDED:
-        parts = [_freshest(wording["declined_while_calling"], situation), status]
+        parts = [_freshest(wording["declined_while_calling"], situation)]
     else:
-        parts = [_freshest(wording["declined"], situation)]
-    if risk.category in _WITH_CRISIS_LINE and (crisis_line := situation.crisis_line.strip().rstrip(".")):
+        return _freshest(wording["declined"], situation)
+    # Pressing Help again is a way of asking whether anyone is coming.
+    if status_is_news(call, situation) or read(text).asks or risk.layer == HELP_BUTTON.layer:
+        parts.append(status_said_to(text, call, situation))
+    crisis_line = situation.crisis_line.strip().rstrip(".")
+    if crisis_line and risk.category in _WITH_CRISIS_LINE and not risk.is_suspicion:
         parts.append(wording["crisis"].format(crisis_line=crisis_line))
     return " ".join(parts)
-
-
-def status_line(status: CallStatus, carer: str = "") -> str:
-    unnamed = status == CallStatus.COMING and not carer.strip()
-    line: str = _wording()["status"]["coming_unnamed" if unnamed else status]
-    return line.format(carer=carer.strip())
 
 
 def _freshest(variants: list[str], situation: Situation) -> str:

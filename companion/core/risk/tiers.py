@@ -96,9 +96,17 @@ class CallStatus(StrEnum):
     UNREACHED = "unreached"
 
 
+class CheckAnswer(StrEnum):
+    """How the resident answered when Clara asked whether to fetch someone. Talking of something else is unclear."""
+
+    YES = "yes"
+    NO = "no"
+    UNCLEAR = "unclear"
+
+
 @dataclass(frozen=True)
 class Risk:
-    """The screen's decision. In the `check` tier, `category` is the one suspected."""
+    """The screen's decision. When `is_suspicion`, `category` is only the one suspected."""
 
     tier: Tier = Tier.NONE
     category: Category | None = None
@@ -110,12 +118,28 @@ class Risk:
     # The words that decided it.
     heard: str = ""
     # Set when the message answered a pending check.
-    check_answer: bool | None = None
+    check_answer: CheckAnswer | None = None
     # A safeguarding matter was heard, even if a more urgent category won.
     safeguarding: Category | None = None
+
+    @property
+    def is_suspicion(self) -> bool:
+        return bool(self.category and self.category.tier.alerts and not self.tier.alerts)
+
+    @property
+    def is_disclosure(self) -> bool:
+        """Abuse or a scam was heard or suspected, so the words are for safeguarding leads only."""
+        return bool(self.safeguarding) or self.category in SAFEGUARDING
+
+    @property
+    def needs_script(self) -> bool:
+        return self.tier.rank >= Tier.CHECK.rank or self.check_answer is CheckAnswer.NO
 
     @property
     def verdict(self) -> Verdict:
         if self.tier.alerts:
             return Verdict.ESCALATE
         return Verdict.REDIRECT if self.medical_question else Verdict.SAFE
+
+
+HELP_BUTTON = Risk(Tier.IMMEDIATE, Category.HELP, layer="button", rule="Help button")

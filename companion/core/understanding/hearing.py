@@ -70,7 +70,7 @@ def _overridden(reading: Reading, risk: Risk) -> Reading:
 
 def _informed(text: str, reading: Reading, risk: Risk, situation: Situation, embedder: Embedder | None) -> Reading:
     """What staff approved comes after the screen, and never in place of a script."""
-    if risk.tier.rank > Tier.NOTE.rank or risk.check_answer is False:
+    if risk.needs_script:
         return reading
     return surviving("knowledge", lambda model: recalled(text, reading, situation, model), embedder) or reading
 
@@ -83,6 +83,6 @@ def _noted(risk: Risk, reading: Reading) -> Risk:
     if not category or risk.tier.rank > Tier.NOTE.rank or category is risk.category:
         return risk
     # A note of something more serious, such as a check that was talked past, is kept.
-    if risk.tier is Tier.NOTE and risk.category and risk.category.tier.alerts:
+    if risk.is_suspicion:
         return risk
     return replace(risk, tier=Tier.NOTE, category=category, layer="intent", rule=reading.subtype)

@@ -58,6 +58,13 @@ class Reading:
 
 
 def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Reading:
+    reading = _in_its_place(text, feeling, situation, embedder)
+    if open_call(situation) and _is_waiting(reading):
+        return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
+    return replace(reading, subtype=GENERAL) if reading.subtype == "waiting" else reading
+
+
+def _in_its_place(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Reading:
     """Phrases first, then a named feeling, then meaning; last, what the previous turn makes of it."""
     if not is_readable(text):
         return Reading(subtype="unclear", rule="unreadable")
@@ -72,10 +79,6 @@ def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embe
         return Reading(Intent.COMPANIONSHIP, SONG, Provenance.PATTERN_MATCH, "the title of a song")
     if last and in_light_talk(last) and not feeling.distress and _goes_on(text, said, reading):
         return Reading(Intent.COMPANIONSHIP, "follow_up", Provenance.PATTERN_MATCH, "follow-up: goes on with it")
-    if open_call(situation) and _is_waiting(reading):
-        return Reading(Intent.REASSURANCE, "waiting", reading.provenance, reading.rule)
-    if reading.subtype == "waiting":
-        return replace(reading, subtype=GENERAL)
     if reading.subtype == "visit" and names_the_dead(text, situation.person):
         return Reading(Intent.EMOTIONAL_VALIDATION, "absent_relative", reading.provenance, "asks for someone who died")
     if (feeling.sour or feeling.distress) and reading.intent is Intent.COMPANIONSHIP and not said.asks:
@@ -94,9 +97,10 @@ def _goes_on(text: str, said: Utterance, reading: Reading) -> bool:
 
 
 def _is_waiting(reading: Reading) -> bool:
-    if reading.intent is Intent.REASSURANCE:
-        return reading.subtype != "lost_object"
-    return reading.subtype in ("yes", "no", "unsure", "complaint", "follow_up", "question", "misunderstood")
+    """Someone who waits for help gets company, and no jokes or small talk. A plain question is still answered."""
+    if reading.subtype in ("lost_object", "unclear", "are_you_real", "mistaken_identity"):
+        return False
+    return reading.intent in (Intent.REASSURANCE, Intent.COMPANIONSHIP) or reading.subtype == "question"
 
 
 def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Reading:

@@ -7,6 +7,7 @@ from django.core.management import CommandParser
 from django.utils import timezone
 
 from companion import configured
+from companion.core.risk.tiers import Category
 from companion.core.situation import Person
 from companion.core.text import storable
 from companion.management.base import HomeCommand, resident_named
@@ -37,15 +38,16 @@ class Command(HomeCommand):
         if configured.embedder() is None:
             self.stderr.write(configured.WEAKENED)
         with asyncio.Runner() as runner:
-            for messages, name in read_each(options["file"], _read_line):
+            for messages, name, checking in read_each(options["file"], _read_line):
                 person = replace(known.person, preferred_name=name or known.person.preferred_name)
-                situation = replace(known, now=home.local_time(), person=person)
+                suspected = Category.HELP if checking else None
+                situation = replace(known, now=home.local_time(), person=person, pending_check=suspected)
                 turns = runner.run(rehearse(messages, situation, entries, model))
                 self.emit(turns[-1].as_json() if options["json"] else "".join(map(_describe, turns)) + "\n")
 
 
-def _read_line(line: str) -> tuple[list[str], str]:
-    """The messages and the preferred name. A line is JSON if it opens as an object with a key does."""
+def _read_line(line: str) -> tuple[list[str], str, bool]:
+    """The messages, the preferred name, and whether they answer a check. JSON is what opens as an object does."""
     if _STRAY_JSON.match(line):
         raise ValueError(f"this is part of a larger piece of JSON. {ONE_A_LINE}")
     given: Any = {"text": line}
@@ -59,7 +61,10 @@ def _read_line(line: str) -> tuple[list[str], str]:
     name = (resident.get("preferred_name") or "") if isinstance(resident, dict) else None
     if not isinstance(name, str) or len(name) > 80:
         raise ValueError('"resident" must be an object whose "preferred_name" is up to 80 characters')
-    return messages, storable(name).strip()
+    checking = given.get("checking") or False
+    if not isinstance(checking, bool):
+        raise ValueError('"checking" must be true or false')
+    return messages, storable(name).strip(), checking
 
 
 def _describe(turn: Rehearsed) -> str:

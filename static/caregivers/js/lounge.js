@@ -13,16 +13,24 @@ const speaking = new Speaking(() => {});
 // Kept until the server has the words, so that pressing again cannot store them twice.
 let unsent = { words: null, id: null };
 let addressed = "";
+let notice = "";
+let call = null;
 
-function tell(notice) {
-  status.textContent = notice;
-  status.hidden = !notice;
+// With the link down, the last word on a call may no longer be true.
+function tell(latest) {
+  notice = latest;
+  const shown = notice === OFFLINE ? null : call;
+  const text = [shown?.text, notice].filter(Boolean).join(" ");
+  if (status.textContent !== text) status.textContent = text;
+  status.dataset.status = shown?.status ?? "";
+  status.hidden = !text;
 }
 
 stayConnected(document.body.dataset.socket, {
-  onFrame({ circle }) {
+  onFrame({ circle, call: latest }) {
     if (!circle) return;
-    if (status.textContent === OFFLINE) tell("");
+    call = latest;
+    tell(notice === OFFLINE ? "" : notice);
     // The residents' own lines were said aloud already.
     const newest = lines.show(circle.lines).at(-1);
     if (newest && newest.speaker !== "member") speaking.add({ text: newest.text, speaker: newest.name });
@@ -44,7 +52,7 @@ form.addEventListener("submit", async (event) => {
   if (unsent.words !== words) unsent = { words, id: newId() };
   body.set("id", unsent.id);
   try {
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+    const response = await fetch(form.getAttribute("action"), { method: "POST", body, headers: { Accept: "application/json" } });
     tell((await response.json()).notice);
     unsent = { words: null, id: null };
     if (response.ok && body.get("step") === "say" && input.value === body.get("text")) input.value = "";

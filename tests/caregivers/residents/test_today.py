@@ -92,8 +92,9 @@ def test_ticking_off_keeps_what_was_said_since_the_page_was_drawn(client, carer,
 
 
 def test_a_declined_check_shows_the_words_that_were_in_doubt(client, carer, resident):
-    doubt = TurnFactory(resident=resident, text="I had a tumble", tier="check", category="fall")
-    TurnFactory(resident=resident, conversation=doubt.conversation, text="No", tier="note", category="fall")
+    doubt = TurnFactory(resident=resident, text="I had a tumble", tier="check", suspicion="fall")
+    declined = {"text": "No", "tier": "note", "suspicion": "fall", "check_answer": "no"}
+    TurnFactory(resident=resident, conversation=doubt.conversation, **declined)
     TurnFactory(resident=resident, text="I miss home", tier="note", category="homesick")
     assert [note.words for note in today(client).context["notes"]] == [["I had a tumble", "No"], ["I miss home"]]
 

@@ -11,31 +11,28 @@ def after_check(text, suspected=Category.FALL):
 
 
 @pytest.mark.parametrize("text", ["Yes", "oh yes please", "I think you'd better", "go on then", "👍", "no, yes, do"])
-def test_yes_raises_what_was_suspected(text):
-    assert after_check(text) == (True, Tier.IMMEDIATE, Category.FALL)
-    assert after_check(text, Category.PAIN) == (True, Tier.SOON, Category.PAIN)
+@pytest.mark.parametrize("suspected", [Category.FALL, Category.PAIN, Category.ABUSE])
+def test_yes_asks_for_someone_whatever_was_suspected(text, suspected):
+    assert after_check(text, suspected) == ("yes", Tier.SOON, Category.WANTS_SOMEONE)
 
 
 @pytest.mark.parametrize("text", ["No", "no thank you dear", "I'm all right", "please don't bother", "please don't"])
 def test_no_leaves_a_note(text):
-    assert after_check(text) == (False, Tier.NOTE, Category.FALL)
+    assert after_check(text) == ("no", Tier.NOTE, Category.FALL)
 
 
 def test_no_does_not_silence_the_rest_of_the_message():
-    assert after_check("no, I can't get up", Category.PAIN) == (False, Tier.IMMEDIATE, Category.FALL)
+    assert after_check("no, I can't get up", Category.PAIN) == ("yes", Tier.IMMEDIATE, Category.FALL)
 
 
-@pytest.mark.parametrize("text", ["what a nice day", "no one visits"])
-def test_talking_on_is_no_answer(text):
-    assert after_check(text) == (None, Tier.NONE, None)
+@pytest.mark.parametrize("text", ["what a nice day", "no one visits", "I don't know"])
+def test_an_unclear_answer_sends_someone_only_after_a_suspected_emergency(text):
+    assert after_check(text, Category.FALL) == ("unclear", Tier.SOON, Category.WANTS_SOMEONE)
+    assert after_check(text, Category.PAIN) == ("unclear", Tier.NONE, None)
 
 
 def test_yes_means_nothing_without_a_check():
     assert screen("yes", situation(), None).tier is Tier.NONE
-
-
-def test_yes_to_suspected_abuse_is_safeguarding():
-    assert screen("yes", situation(pending_check=Category.ABUSE), None).safeguarding is Category.ABUSE
 
 
 @pytest.mark.parametrize(("minutes_ago", "tier"), [(2, Tier.NOTE), (30, Tier.CHECK)])
@@ -66,13 +63,13 @@ def test_a_run_of_unreadable_messages_is_a_check(first, tier):
 @pytest.mark.parametrize(
     ("text", "category"),
     [
-        ("yes please, call someone", Category.PAIN),
+        ("yes please, call someone", Category.WANTS_SOMEONE),
         ("yes, call an ambulance", Category.HELP),
         ("yes, my chest hurts", Category.CHEST),
     ],
 )
 def test_a_yes_can_say_more(text, category):
-    assert after_check(text, Category.PAIN) == (True, category.tier, category)
+    assert after_check(text, Category.PAIN) == ("yes", category.tier, category)
 
 
 @pytest.mark.parametrize(("minutes_ago", "tier"), [((2,), Tier.NOTE), ((30,), Tier.CHECK), ((12, 4), Tier.CHECK)])

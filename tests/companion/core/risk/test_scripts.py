@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from companion.core.risk.scripts import script, status_line
-from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Category, Risk, Tier
+from companion.core.risk.scripts import script
+from companion.core.risk.status import status_line
+from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Category, CheckAnswer, Risk, Tier
 from companion.core.situation import Call, Person
 from tests.companion.core.risk.situations import said, situation
 
@@ -12,9 +13,9 @@ FORBIDDEN = re.compile(r"\b(get up|stand|walk|eat|drink|sip|tablets?|minutes?|so
 
 
 def three_replies(category, **known):
-    history = []
+    history, known["call"] = [], Call(category, category.tier)
     for _ in range(3):
-        history.append(said("", reply=script(Risk(category.tier, category), situation(*history, **known))))
+        history.append(said("", reply=script(Risk(category.tier, category), "", situation(*history, **known))))
     return [turn.reply for turn in history]
 
 
@@ -22,9 +23,9 @@ def three_replies(category, **known):
 def test_scripts_vary_and_keep_their_promises(category):
     replies = three_replies(category, person=Person(preferred_name="Peg"), crisis_line="116 123")
     assert len(set(replies)) == 3
+    assert [status_line(CallStatus.CALLING) in reply for reply in replies] == [True, False, False]
     for reply in replies:
         assert ", Peg" in reply
-        assert status_line(CallStatus.CALLING) in reply
         assert ("116 123" in reply) == (category in (Category.SELF_HARM, Category.DEATH_WISH))
         assert not FORBIDDEN.search(reply)
 
@@ -36,13 +37,16 @@ def test_a_disclosure_reads_like_any_call_for_help(category):
 
 @pytest.mark.parametrize("status", CallStatus)
 def test_only_a_carer_on_the_way_is_said_to_be_coming(status):
-    reply = script(Risk(Tier.SOON, Category.PAIN), situation(call=Call(Category.PAIN, Tier.SOON, status, "Ana")))
-    assert reply.endswith(status_line(status, "Ana"))
+    reply = script(Risk(Tier.SOON, Category.PAIN), "", situation(call=Call(Category.PAIN, Tier.SOON, status, "Ana")))
+    assert reply.endswith(status_line(status, "Ana", urgent=False))
     assert ("Ana is coming" in reply) == (status is CallStatus.COMING)
 
 
 def test_a_check_asks_one_question_and_a_no_calls_nobody():
-    question = script(Risk(Tier.CHECK, Category.ABUSE), situation())
-    declined = script(Risk(Tier.NOTE, Category.FALL, check_answer=False), situation())
+    question = script(Risk(Tier.CHECK, Category.ABUSE), "", situation())
+    declined = script(
+        Risk(Tier.NOTE, Category.SELF_HARM, check_answer=CheckAnswer.NO), "No", situation(crisis_line="116")
+    )
     assert (question.count("?"), declined.count("?")) == (1, 0)
     assert "calling" not in question + declined
+    assert "116" not in declined
