@@ -1,7 +1,7 @@
 """Reads uploaded files in a child process, so that no file can exhaust the process that takes calls.
 
-A small file can unpack to gigabytes inside a decoder, where no check of its header can foresee it. The child is watched,
-and killed when it passes a limit. This bounds memory and time. It is not a sandbox: the child has the server's rights.
+A small file can unpack to gigabytes inside a decoder, where no check of its header can foresee it. The child is
+killed when it passes a limit. This bounds memory and time. It is not a sandbox: the child has the server's rights.
 """
 
 import atexit

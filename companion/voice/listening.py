@@ -5,7 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from pathlib import Path
 
-from companion.providers.speech_audio import Samples, decode
+from companion.providers.child_reader import ChildReader, TooDemanding
+from companion.providers.speech_audio import Samples, Undecodable, decode
 from companion.providers.speech_whisper import Whisper
 from companion.voice import availability
 from companion.voice.threads import yielding_thread
@@ -16,6 +17,8 @@ WAITING_IN_ALL = 64
 # Apart, so that a bad segment is refused without queueing behind good ones.
 _decoding = yielding_thread("clara-decoding")
 _listening = yielding_thread("clara-listening")
+# The child is kept for a day, so that a spoken call for help does not wait for one to start.
+_reader = ChildReader(most_seconds=10, idle_seconds=24 * 60 * 60)
 _waiting: Counter[int] = Counter()
 _turns: dict[int, asyncio.Lock] = {}
 
@@ -34,7 +37,7 @@ async def transcribe(recording: bytes, resident_id: int) -> str:
     loop = asyncio.get_running_loop()
     _waiting[resident_id] += 1
     try:
-        samples = await loop.run_in_executor(_decoding, decode, recording)
+        samples = await loop.run_in_executor(_decoding, _decode, recording)
         # One place in the queue each: a room with its television on must not hold up a call from next door.
         async with _turns.setdefault(resident_id, asyncio.Lock()):
             return await loop.run_in_executor(_listening, _transcribe, folder, samples)
@@ -48,6 +51,15 @@ def warm_up() -> None:
     """Starts loading the model, and does not wait."""
     if (folder := availability.whisper_folder()) and not _whisper.cache_info().currsize:
         _listening.submit(_whisper, folder)
+        # Decoding nothing starts the child and loads its libraries.
+        _decoding.submit(_decode, b"")
+
+
+def _decode(recording: bytes) -> Samples:
+    try:
+        return _reader.run(decode, recording)
+    except TooDemanding:
+        raise Undecodable from None
 
 
 def _transcribe(folder: Path, samples: Samples) -> str:

@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from caregivers.assistant.core import passages
 from caregivers.assistant.models.library import Document, Passage
-from caregivers.assistant.providers.documents.formats import read_document
-from caregivers.assistant.providers.documents.reading import TOO_LONG, Refused
+from caregivers.assistant.providers.documents.cutting import read_passages
 from caregivers.assistant.queries.library import as_searched
 from companion import configured
 
 LEASE = timedelta(seconds=90)
 ROWS_A_WRITE = 100
-MOST_PASSAGES = 50_000
+# The embedder reads only a text's first 128 tokens, but its tokenizer would work through all of it.
+_EMBEDDED_CHARACTERS = 20_000
 _SECONDS_BETWEEN_NOTES = 1
 
 # Called with the stage, how much of it is done, and how much there is.
@@ -56,10 +56,7 @@ def index_document(document: Document, content: bytes, report: Report) -> None:
             noted_at = time.monotonic()
 
     hold(document, state=Document.State.READING, done=0, total=0)
-    read = read_document(document.name, content, on_page)
-    cut = passages.split_passages(passages.Document(document.name, read.title, read.date, tuple(read.sections)))
-    if not 0 < len(cut) <= MOST_PASSAGES:
-        raise Refused(TOO_LONG if cut else "it has no text to answer from")
+    read, cut = read_passages(document.name, content, on_page)
     described = {name: getattr(read, name) for name in ("title", "date", "source", "pages", "notice")}
     hold(document, state=Document.State.INDEXING, done=document.passages.count(), total=len(cut), **described)
     for first in range(document.done, len(cut), ROWS_A_WRITE):
@@ -94,7 +91,7 @@ def add_vectors(document: Document, report: Report) -> None:
 def _embed(rows: list[Passage], document: Document) -> None:
     if embedder := configured.embedder():
         for row in rows:
-            row.vector = passages.to_blob(embedder.embed(as_searched(row, document).embedded))
+            row.vector = passages.to_blob(embedder.embed(as_searched(row, document).embedded[:_EMBEDDED_CHARACTERS]))
 
 
 @transaction.atomic

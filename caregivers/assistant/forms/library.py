@@ -20,6 +20,9 @@ class UploadForm(forms.Form):
     documents = ManyFilesField(
         allow_empty_file=True,
         widget=ManyFilesInput({"accept": ",".join(SUFFIXES)}),
-        help_text="PDF, Word (.docx), Markdown, HTML or text. Up to 100 at once, each up to 25 MB and 1,000 pages.",
+        help_text=(
+            "PDF, Word (.docx), Markdown, HTML or text, each up to 25 MB and 1,000 pages. "
+            "Up to 100 files or 500 MB at once."
+        ),
         error_messages={"required": "Choose at least one file."},
     )

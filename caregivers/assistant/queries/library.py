@@ -44,6 +44,9 @@ def _version() -> tuple[Any, ...]:
 
 def _build(pks: list[int]) -> Index:
     documents = Document.objects.in_bulk(pks)
-    rows = [row for row in Passage.objects.filter(document__in=ready_documents()) if row.document_id in documents]
-    searched = [as_searched(row, documents[row.document_id]) for row in rows]
-    return Index(searched, [passages.from_blob(row.vector) for row in rows])
+    searched, vectors = [], []
+    for row in Passage.objects.filter(document__in=ready_documents()).iterator():
+        if row.document_id in documents:
+            searched.append(as_searched(row, documents[row.document_id]))
+            vectors.append(passages.from_blob(row.vector))
+    return Index(searched, vectors)

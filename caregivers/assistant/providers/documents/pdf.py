@@ -2,7 +2,6 @@
 
 import logging
 import math
-import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +26,6 @@ from caregivers.assistant.providers.documents.reading import (
 )
 
 _MOST_STREAM_BYTES = 8 * 1024 * 1024
-_MOST_SECONDS = 600
 # A scanner's stamp or a page number is not text.
 _FEWEST_LETTERS = 30
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -40,7 +38,6 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 def read_pdf(content: bytes, progress: Progress) -> Reading:
-    deadline = time.monotonic() + _MOST_SECONDS
     with pypdf.apply_configuration(**_LIMITS):
         with _as_refusal():
             reader = pypdf.PdfReader(BytesIO(content))
@@ -57,7 +54,7 @@ def read_pdf(content: bytes, progress: Progress) -> Reading:
                 pages.append(_lines(page, number))
                 if "/XObject" in page.get("/Resources", {}):
                     pictured.add(number)
-            if unpacked > MOST_UNPACKED_BYTES or time.monotonic() > deadline:
+            if unpacked > MOST_UNPACKED_BYTES:
                 raise Refused(UNPACKS_HUGELY)
             progress(number, total)
     pages = without_running_lines(pages)

@@ -9,6 +9,8 @@ from caregivers.assistant.core.passages import Section
 from companion.core.text import storable
 
 MOST_BYTES = 25 * 1024 * 1024
+# For all the files of one upload together.
+MOST_BATCH_BYTES = 500 * 1024 * 1024
 MOST_PAGES = 1000
 MOST_UNPACKED_BYTES = 100 * 1024 * 1024
 # A format with no pages is held to the text of as many full ones.
