@@ -19,6 +19,7 @@ from caregivers.models import ApiToken, Station, User
 from caregivers.queries.credentials import STATION_COOKIE
 from caregivers.queries.staff import authenticator_of
 from caregivers.views.guards import StaffRequest, for_care_staff
+from caregivers.views.submissions import shown_once
 from companion import credentials
 
 # Which unconfirmed key this browser has earned the sight of, by giving the password.
@@ -96,7 +97,7 @@ def new_token(request: StaffRequest) -> HttpResponse:
     form = TokenForm(_posted(request), request=request)
     if form.is_valid():
         token = own_credentials.make_named_token(user=request.user, name=form.cleaned_data["name"])
-        return render(request, "caregivers/account/token.html", {"token": token})
+        return shown_once(render(request, "caregivers/account/token.html", {"token": token}))
     return _ask(request, form, "Make an API token", "Make token", "A program that holds it can do what you can.")
 
 
@@ -120,4 +121,4 @@ def _ask(request: StaffRequest, form: ItIsMeForm, title: str, button: str, note:
 
 def _recovery_codes(request: StaffRequest) -> HttpResponse:
     codes = two_step.new_recovery_codes(user=request.user)
-    return render(request, "caregivers/account/recovery_codes.html", {"codes": codes})
+    return shown_once(render(request, "caregivers/account/recovery_codes.html", {"codes": codes}))

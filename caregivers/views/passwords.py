@@ -14,6 +14,7 @@ from caregivers.actions.passwords import link_tokens, mail_reset_links, make_res
 from caregivers.forms.account import ChoosePasswordForm, ForgottenForm
 from caregivers.models import User
 from caregivers.views.guards import StaffRequest
+from caregivers.views.submissions import shown_once
 
 
 @login_not_required
@@ -42,7 +43,8 @@ def link_page(request: StaffRequest, member: User) -> HttpResponse:
     """Shown once, to the manager who asked."""
     link = make_reset_link(user=member, site=_site(request), actor=request.user)
     qr = segno.make(link).svg_data_uri(scale=5, light="#fff")
-    return render(request, "caregivers/home/link.html", {"member": member, "link": link, "qr": qr, "tab": "staff"})
+    context = {"member": member, "link": link, "qr": qr, "tab": "staff"}
+    return shown_once(render(request, "caregivers/home/link.html", context))
 
 
 def _site(request: HttpRequest) -> str:

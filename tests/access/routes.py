@@ -35,6 +35,7 @@ ARGUMENTS = {
     "unanswered/": "unanswered",
     "reports/": "report",
     "figures/": lambda rows: "count-1",
+    "unsaved-forms/": lambda rows: 1,
     "import/": "upload",
     "bankentry/": "entry",
     "channel/": "channel",

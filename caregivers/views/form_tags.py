@@ -1,0 +1,32 @@
+"""Template tags that every template has, through `builtins` in the settings."""
+
+from typing import Any
+
+from django import template
+from django.template.defaulttags import CsrfTokenNode
+from django.utils.html import format_html
+
+from caregivers.forms.sent import STAFF_PAGES, TOKEN, make_token
+from caregivers.models import User
+from caregivers.queries.unsaved_forms import unsaved_forms_of
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Takes the place of Django's tag and adds Clara's token, so that no form, the admin's included, can lack it."""
+    djangos, request = CsrfTokenNode().render(context), getattr(context, "request", None)
+    if not hasattr(request, "user") or not request.path.startswith(STAFF_PAGES):
+        return djangos
+    hidden = '{}<input type="hidden" name="{}" value="{}" autocomplete="off">'
+    return format_html(hidden, djangos, TOKEN, make_token(request))
+
+
+@register.inclusion_tag("caregivers/forms/unsaved.html", takes_context=True)
+def unsaved_forms(context: template.Context) -> dict[str, Any]:
+    request = getattr(context, "request", None)
+    # The answer to a post already holds what was typed, and must not be filled in over it.
+    if not isinstance(getattr(request, "user", None), User) or request.method != "GET":
+        return {}
+    return {"forms": unsaved_forms_of(request.user), "here": request.get_full_path()}
