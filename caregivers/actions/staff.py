@@ -1,4 +1,4 @@
-"""A manager's changes to accounts and units."""
+"""A manager's changes to accounts."""
 
 from collections.abc import Iterable
 
@@ -74,14 +74,6 @@ def unlock(*, user: User, actor: User | str) -> None:
     apps = TOTPDevice.objects.filter(user=user, throttling_failure_count__gt=0)
     if apps.update(throttling_failure_count=0, throttling_failure_timestamp=None) or forgotten:
         audit.changed(actor, f"unlocked the account {user.username}")
-
-
-@transaction.atomic
-def save_unit(*, unit: Unit, actor: User) -> None:
-    before = Unit.objects.filter(pk=unit.pk).first()
-    unit.save()
-    audit.changed(actor, f"renamed the unit {before} to {unit}" if before else f"added the unit {unit}")
-    events.nudge(events.BOARDS)
 
 
 def _keep_a_manager_besides(user: User) -> None:

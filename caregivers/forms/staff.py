@@ -2,8 +2,8 @@ from django import forms
 from django.contrib.auth.forms import UsernameField
 
 from caregivers.actions.staff import DETAILS
+from caregivers.forms.merging import EditForm
 from caregivers.models import Role, User
-from companion.models import Unit
 
 ROLES = {
     Role.CARER: "Carer: the residents of their own units",
@@ -14,7 +14,7 @@ ROLES = {
 }
 
 
-class StaffForm(forms.ModelForm):
+class StaffForm(EditForm):
     role = forms.ChoiceField(choices=list(ROLES.items()), initial=Role.CARER, widget=forms.RadioSelect)
 
     class Meta:
@@ -32,16 +32,3 @@ class StaffForm(forms.ModelForm):
         if holder := User.objects.filter(username__iexact=username).exclude(pk=self.instance.pk).first():
             raise forms.ValidationError(f"{holder} already has that username.")
         return username
-
-
-class UnitForm(forms.ModelForm):
-    class Meta:
-        model = Unit
-        fields = ["name"]
-        labels = {"name": "Name of the unit"}
-
-    def clean_name(self) -> str:
-        name = " ".join(self.cleaned_data["name"].split())
-        if Unit.objects.filter(name__iexact=name).exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError("There is already a unit with that name.")
-        return name

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from caregivers.models import ApiToken, Station
-from caregivers.views import account, audit_log, my_account, passwords, staff
+from caregivers.views import account, audit_log, my_account, passwords, staff, units
 
 urlpatterns = [
     path("sign-in/", account.SignIn.as_view(), name="sign_in"),
@@ -27,8 +27,9 @@ urlpatterns = [
     path("settings/staff/<int:pk>/password-link/", staff.password_link, name="password_link"),
     path("settings/staff/<int:pk>/unlock/", staff.unlock, name="unlock_account"),
     path("settings/staff/<int:pk>/two-step/off/", staff.reset_two_step, name="reset_two_step"),
-    path("settings/units/new/", staff.unit, name="add_unit"),
-    path("settings/units/<int:pk>/", staff.unit, name="rename_unit"),
+    path("settings/units/new/", units.edit, name="add_unit"),
+    path("settings/units/<int:pk>/", units.edit, name="rename_unit"),
+    path("settings/units/<int:pk>/remove/", units.remove, name="remove_unit"),
     path("settings/audit/", audit_log.audit_log, name="audit_log"),
     path("settings/audit/export/", audit_log.export, name="export_audit_log"),
 ]

@@ -1,4 +1,4 @@
-"""The manager's pages for accounts and units."""
+"""The manager's pages for accounts."""
 
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q
@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from caregivers.actions import staff as actions
 from caregivers.actions import two_step
-from caregivers.forms.staff import StaffForm, UnitForm
+from caregivers.forms.staff import StaffForm
 from caregivers.models import Role, User
 from caregivers.queries.staff import locked_usernames, staff_list
 from caregivers.views.guards import StaffRequest, for_managers
@@ -24,7 +24,12 @@ def staff(request: StaffRequest) -> HttpResponse:
         living_here=Count("residents", filter=Q(residents__presence=Resident.Presence.HERE)),
         has_carer=Exists(User.objects.filter(units=OuterRef("pk"), role=Role.CARER, is_active=True)),
     ).order_by("name")
-    context = {"members": staff_list(), "locked": locked_usernames(), "units": units, "tab": "staff"}
+    context = {
+        "members": staff_list(),
+        "locked": locked_usernames(),
+        "units": units.prefetch_related("former_names"),
+        "tab": "staff",
+    }
     return render(request, "caregivers/home/staff.html", context)
 
 
@@ -98,18 +103,6 @@ def reset_two_step(request: StaffRequest, pk: int) -> HttpResponse:
     two_step.switch_off(user=_open_account(pk), actor=request.user)
     messages.success(request, "Two-step sign-in is off. They can set it up again under My account.")
     return redirect("staff_member", pk)
-
-
-@for_managers
-def unit(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    existing = None if pk is None else get_object_or_404(Unit, pk=pk)
-    title = f"Rename {existing}" if existing else "Add a unit"
-    form = UnitForm(request.POST if request.method == "POST" else None, instance=existing)
-    if form.is_valid():
-        actions.save_unit(unit=form.instance, actor=request.user)
-        messages.success(request, f"The unit {form.instance} is saved.")
-        return redirect("staff")
-    return render(request, "caregivers/home/add.html", {"form": form, "title": title, "tab": "staff"})
 
 
 def _open_account(pk: int) -> User:
