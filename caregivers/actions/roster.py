@@ -3,23 +3,28 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import uuid4
 
 from django.db import IntegrityError, connections, transaction
 from django.utils import timezone
 
 from caregivers.actions import audit
+from caregivers.actions.erased_identities import forget_erased
 from caregivers.core.roster.columns import lacking, recognise
+from caregivers.core.roster.identity import IDENTIFYING
 from caregivers.core.roster.plan import Plan, Step
+from caregivers.core.roster.questions import READMIT, Answers
 from caregivers.core.roster.table import Table
 from caregivers.core.roster.values import STORED, Mapping, RosterRefusal
-from caregivers.models import User
-from caregivers.models.admission import RosterUpload
+from caregivers.models import AuditEntry, User
+from caregivers.models.admission import FormerRecord, RosterUpload
 from companion import events
 from companion.models import Resident, Unit
 
 UPLOAD_LIFE = timedelta(minutes=30)
 # Under SQLite's limit of 32,766 values in a statement, with room for more columns.
 _ROWS_PER_STATEMENT = 500
+_OVERTAKEN = "Someone on the roster has just been added or changed. Nothing was imported; try again."
 
 
 def hold_upload(*, table: Table, actor: User, choose_columns: bool = False) -> RosterUpload:
@@ -40,6 +45,10 @@ def map_upload(*, upload: RosterUpload, mapping: Mapping) -> None:
     RosterUpload.objects.filter(pk=upload.pk).update(mapping=mapping, rows=rows)
 
 
+def save_answers(*, upload: RosterUpload, answers: Answers) -> None:
+    RosterUpload.objects.filter(pk=upload.pk).update(answers=upload.answers | answers)
+
+
 def discard_expired_uploads(*, now: datetime) -> None:
     expired = RosterUpload.objects.filter(expires_at__lte=now)
     if expired.exists():
@@ -47,7 +56,7 @@ def discard_expired_uploads(*, now: datetime) -> None:
 
 
 def admit_roster(*, plan: Plan, actor: User | str) -> None:
-    """All or nothing. Newcomers have no consent recorded, so their chat is off.
+    """All or nothing, but for the rows that the plan skips. Newcomers have no consent recorded, so their chat is off.
 
     The ORM's bulk calls convert every value inside the transaction, and an alert would wait seconds for SQLite's
     write lock. Here the rows are made ready first.
@@ -66,18 +75,67 @@ def admit_roster(*, plan: Plan, actor: User | str) -> None:
             row["date_of_birth"] = row["date_of_birth"] or None
             row["imported"] = imported.get_db_prep_save(step.imported, database)
             groups[_columns_to_update(step)].append(row)
+    changes_of_identity = _changes_of_identity(plan, actor)
     try:
         with transaction.atomic():
+            _check_still_current(plan)
+            _change_ids(plan)
             Unit.objects.bulk_create([Unit(name=name) for name in plan.new_units], ignore_conflicts=True)
             units = dict(Unit.objects.values_list("name", "pk"))
             for updated, rows in groups.items():
                 for row in rows:
                     row["unit"] = units.get(row["unit"])
                 _write(rows, updated)
+            _remember_answers(plan, actor)
+            AuditEntry.objects.bulk_create(changes_of_identity)
             audit.changed(actor, f"roster import: {plan.created} admitted, {plan.updated} updated")
             events.nudge(events.BOARDS)
     except IntegrityError as error:
-        raise RosterRefusal("Someone on the roster has just been added. Nothing was imported; try again.") from error
+        raise RosterRefusal(_OVERTAKEN) from error
+
+
+def _check_still_current(plan: Plan) -> None:
+    """Rows are written by record id, so each id must still belong to the resident whom the plan has in mind."""
+    holders = dict(Resident.objects.order_by().values_list("record_id", "pk"))
+    planned = [*(step.known for step in plan.steps if step.known), *plan.new_ids]
+    if any(holders.get(known.record_id) != known.pk for known in planned):
+        raise RosterRefusal(_OVERTAKEN)
+
+
+def _change_ids(plan: Plan) -> None:
+    """Everyone lets go of their id first, because two residents may be exchanging them."""
+    for known in plan.new_ids:
+        Resident.objects.filter(pk=known.pk).update(record_id=uuid4().hex)
+    for known, record_id in plan.new_ids.items():
+        Resident.objects.filter(pk=known.pk).update(record_id=record_id)
+
+
+def _remember_answers(plan: Plan, actor: User | str) -> None:
+    for known, details in plan.former_records:
+        resident = Resident.objects.get(record_id=plan.new_ids.get(known, known.record_id))
+        FormerRecord.objects.create(resident=resident, record_id=details["record_id"], details=details)
+    for question in plan.questions:
+        if question.answer == READMIT:
+            forget_erased(details=question.entry.details)
+            audit.changed(actor, "admitted again after erasure", Resident.objects.get(record_id=question.record_id))
+
+
+def _changes_of_identity(plan: Plan, actor: User | str) -> list[AuditEntry]:
+    """An entry for each resident whose id, name or birthday changes, so that it can be traced to this import."""
+    changed = {known: ["record_id"] for known in plan.new_ids}
+    for step in plan.steps:
+        if step.known and (names := [name for name in step.changed if name in IDENTIFYING]):
+            changed.setdefault(step.known, []).extend(names)
+    return [
+        AuditEntry(
+            actor=actor if isinstance(actor, User) else None,
+            actor_name=str(actor),
+            kind=AuditEntry.Kind.CHANGE,
+            what=f"roster import: {', '.join(names).replace('_', ' ')}",
+            resident_id=known.pk,
+        )
+        for known, names in changed.items()
+    ]
 
 
 def _columns_to_update(step: Step) -> tuple[str, ...]:

@@ -3,9 +3,15 @@ from typing import Any
 from django import forms
 
 from caregivers.core.roster.columns import lacking, recognise
-from caregivers.core.roster.table import read_table
+from caregivers.core.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, Question, describe, same_as
+from caregivers.core.roster.register import Known
 from caregivers.core.roster.values import MAX_BYTES, Field, Mapping, RosterRefusal
+from caregivers.models import User
 from caregivers.models.admission import RosterUpload
+from caregivers.queries.roster import read_file
+
+# Django refuses a request with more than 1,000 fields.
+QUESTIONS_AT_ONCE = 100
 
 _HELP = {
     Field.RECORD_ID: "Their number in your own records. Later imports find them by it.",
@@ -29,7 +35,7 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         if file := self.cleaned_data.get("file"):
             try:
-                self.table = read_table(file.read(MAX_BYTES + 1), self.cleaned_data.get("sheet", ""))
+                self.table = read_file(file.read(MAX_BYTES + 1), self.cleaned_data.get("sheet", ""))
             except RosterRefusal as refusal:
                 self.add_error("file", str(refusal))
 
@@ -59,3 +65,44 @@ class ColumnsForm(forms.Form):
         for field, at in mapping.items():
             if (earlier := used.setdefault(at, field)) != field:
                 self.add_error(field, f"That column is already chosen as “{earlier.label}”.")
+
+
+class QuestionsForm(forms.Form):
+    """Who each doubtful row is. No answer is chosen beforehand, except to leave out someone who was erased."""
+
+    def __init__(self, data: Any, questions: list[Question], user: User) -> None:
+        super().__init__(data)
+        shown = sorted(questions, key=lambda question: bool(question.answer))[:QUESTIONS_AT_ONCE]
+        self.questions = {f"row-{question.entry.row}": question for question in shown}
+        for name, question in self.questions.items():
+            only_a_manager = (
+                " Only a manager can admit them again." if question.was_erased and not user.is_manager else ""
+            )
+            self.fields[name] = forms.ChoiceField(
+                label=f"Row {question.entry.row}: {describe(question.entry.details)}",
+                help_text=question.doubt + only_a_manager,
+                choices=_choices(question, user),
+                initial=question.answer,
+                widget=forms.RadioSelect,
+                error_messages={"required": "Say who this is, or leave the row out."},
+            )
+
+    @property
+    def answers(self) -> Answers:
+        """Those that were given, even if others are missing."""
+        return {self.questions[name].record_id: answer for name, answer in self.cleaned_data.items()}
+
+
+def _choices(question: Question, user: User) -> list[tuple[str, str]]:
+    choices = [(same_as(known.record_id), _same_person(known)) for known in question.candidates]
+    holder = f" {question.holder.details['first_name']} keeps their own, under another id." if question.holder else ""
+    if not question.was_erased:
+        choices.append((NEW, f"A different person: start a new record.{holder}"))
+    elif user.is_manager:
+        choices.append((READMIT, f"They are back, or it is someone else: start a new record.{holder}"))
+    return [*choices, (LEAVE_OUT, "Leave this row out")]
+
+
+def _same_person(known: Known) -> str:
+    standing = " (has died)" if known.has_died else " (away)" if known.has_left else ""
+    return f"The same person as {describe(known.details)}{standing}"

@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from caregivers.actions import audit
-from caregivers.actions.roster import admit_roster, hold_upload, map_upload
+from caregivers.actions.roster import admit_roster, hold_upload, map_upload, save_answers
 from caregivers.core.roster.dates import ORDERS
 from caregivers.core.roster.values import Field, Line, RosterRefusal
-from caregivers.forms.roster import ColumnsForm, UploadForm
+from caregivers.forms.roster import ColumnsForm, QuestionsForm, UploadForm
 from caregivers.models import AuditEntry
 from caregivers.models.admission import RosterUpload
 from caregivers.queries.roster import plan_import, uploads_of
@@ -60,8 +60,14 @@ def _choose_columns(request: StaffRequest, held: RosterUpload) -> HttpResponse:
 
 def _preview(request: StaffRequest, held: RosterUpload) -> HttpResponse:
     order = next((order for order in ORDERS if order == request.GET.get("date_order")), None)
-    plan = plan_import([Line(*row) for row in held.rows], order)
-    if "confirm" in request.POST and not plan.errors:
+    plan = plan_import([Line(*row) for row in held.rows], order, held.answers)
+    questions = QuestionsForm(request.POST if "answer" in request.POST else None, plan.questions, request.user)
+    if questions.is_bound:
+        complete = questions.is_valid()
+        save_answers(upload=held, answers=questions.answers)
+        if complete:
+            return redirect(request.get_full_path())
+    if "confirm" in request.POST and not plan.errors and not plan.open_questions:
         admit_roster(plan=plan, actor=request.user)
         held.delete()
         consent = " Chat stays off for each new resident until their consent is recorded." if plan.created else ""
@@ -72,6 +78,7 @@ def _preview(request: StaffRequest, held: RosterUpload) -> HttpResponse:
     steps = sorted(plan.steps, key=lambda step: (not step.changed and not step.kept, step.known is not None))
     context = {
         "plan": plan,
+        "questions": questions,
         "page_obj": Paginator(steps, PER_PAGE).get_page(request.GET.get("page")),
         "sheet": held.sheet,
         "date_order": order,

@@ -1,24 +1,22 @@
 """What an import would change, given the residents who are already known."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import count
 
+from caregivers.core.roster.identity import IDENTIFYING, Identity
+from caregivers.core.roster.matching import Matches, match_rows
 from caregivers.core.roster.people import DIED, LEFT, quoted
-from caregivers.core.roster.values import Details, Entry, Field, Remark, Roster, Skip
+from caregivers.core.roster.questions import LEAVE_OUT, Answers, Question, describe
+from caregivers.core.roster.reading import REPEATED
+from caregivers.core.roster.register import Known, Register
+from caregivers.core.roster.values import STORED, Details, Entry, Field, Remark, Roster, Skip
 from caregivers.core.roster.words import key
 
 MAX_NEW_UNITS = 500
-
-
-@dataclass(frozen=True)
-class Known:
-    details: Details
-    # What the last roster said. A value that differs from it is a staff edit.
-    imported: Details
-    has_left: bool = False
-    has_died: bool = False
+ERASED = "was erased"
+LEFT_OUT = "was left out on purpose"
+UNANSWERED = "needs someone to say who it is"
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,14 @@ class Plan:
     ambiguous_date: str
     steps: list[Step] = field(default_factory=list)
     new_units: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    new_ids: dict[Known, str] = field(default_factory=dict)
+    # Ids by which a later roster is to find a resident without asking, with what was recorded under each.
+    former_records: list[tuple[Known, Details]] = field(default_factory=list)
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if not question.answer]
 
     @property
     def created(self) -> int:
@@ -65,85 +71,122 @@ class Plan:
         return len(self.steps) - self.created - self.updated
 
 
-def make_plan(roster: Roster, residents: list[Known], units: list[str]) -> Plan:
+class UnitNames:
+    """Turns a roster's name for a unit into Clara's, whatever its case or punctuation, and after a renaming."""
+
+    def __init__(self, present: list[str], former: dict[str, str]) -> None:
+        self.present = set(present)
+        self._by_key = {key(name): now for name, now in [*former.items(), *zip(present, present, strict=True)]}
+
+    def applied_to(self, details: Details) -> Details:
+        name = details.get("unit", "")
+        if not name or name in self.present:
+            return details
+        return details | {"unit": self._by_key.setdefault(key(name), name)}
+
+
+def make_plan(
+    roster: Roster, residents: list[Known], units: UnitNames, answers: Answers, erased: frozenset[str]
+) -> Plan:
+    """`erased` holds the record ids of the rows that describe someone who was erased."""
+    entries = [Entry(row, units.applied_to(details)) for row, details in roster.entries]
+    register = Register(replace(known, imported=units.applied_to(known.imported)) for known in residents)
+    matches = match_rows(entries, register, answers, erased)
     plan = Plan([*roster.skipped], [*roster.errors], [*roster.notices], roster.ambiguous_date)
-    register = _Register(residents, {entry.details["record_id"] for entry in roster.entries})
-    spellings = {key(unit): unit for unit in units}
-    for entry in roster.entries:
-        unit = entry.details["unit"]
-        given = entry.details | {"unit": unit and spellings.setdefault(key(unit), unit)}
-        known = register.find(entry)
-        if known is None:
-            plan.steps.append(Step(entry.row, given, _said(given)))
-        elif known.has_died:
-            plan.skipped.append(Skip(entry.row, given["record_id"], DIED))
-        elif _is_someone_else(known, given):
-            message = f"The record id {quoted(given['record_id'])} belongs to someone with another name and birthday."
-            plan.errors.append(Remark(entry.row, message))
-        else:
-            plan.steps.append(_merge(entry.row, given, known))
-            if known.has_left:
-                plan.notices.append(
-                    Remark(entry.row, "Clara has them as away. If they are back, say so on their page.")
-                )
-    for skip in roster.skipped:
-        known = register.exact.get(skip.record_id)
-        if known and not known.has_left and skip.reason in (DIED, LEFT) and skip.record_id not in register.listed:
-            message = f"The roster says that {quoted(skip.record_id)} {skip.reason}. Record that on their page."
-            plan.notices.append(Remark(skip.row, message))
-    plan.new_units = sorted({step.details["unit"] for step in plan.steps} - {"", *units})
+    plan.questions = matches.questions
+    _hand_over_ids(plan, matches, register)
+    _add_steps(plan, matches)
+    _notice_departures(plan, roster, register)
+    plan.new_units = sorted({step.details["unit"] for step in plan.steps} - {"", *units.present})
     if len(plan.new_units) > MAX_NEW_UNITS:
         plan.errors.append(Remark(plan.steps[0].row, f"The unit column is over the limit of {MAX_NEW_UNITS} units."))
+    plan.steps.sort(key=lambda step: step.row)
     for remarks in (plan.errors, plan.notices, plan.skipped):
         remarks.sort()
     return plan
 
 
-class _Register:
-    """Finds a resident by id, even one whose zeros, spaces or capitals a spreadsheet has changed."""
-
-    def __init__(self, residents: list[Known], listed: set[str]) -> None:
-        self.listed = listed
-        self.exact = {known.details["record_id"]: known for known in residents}
-        self.loose = defaultdict(list)
-        for record_id in self.exact.keys() - listed:
-            self.loose[_loosely(record_id)].append(self.exact[record_id])
-
-    def find(self, entry: Entry) -> Known | None:
-        record_id = entry.details["record_id"]
-        if record_id in self.exact:
-            return self.exact[record_id]
-        alike = self.loose[_loosely(record_id)]
-        for known in alike:
-            if _agrees(known, entry.details, "first_name") and _agrees(known, entry.details, "last_name"):
-                alike.remove(known)
-                return known
-        return None
-
-
-def _loosely(record_id: str) -> str:
-    return re.sub(r"[\s,.-]", "", record_id).casefold().lstrip("0")
+def _hand_over_ids(plan: Plan, matches: Matches, register: Register) -> None:
+    """Each id goes to whoever its row was said to be. Someone left without an id keeps their record under a spare."""
+    takers = list(matches.newcomers)
+    for question in plan.questions:
+        known, entry = question.chosen, question.entry
+        if known is None or known is question.holder:
+            continue
+        if matches.residents.get(known) is entry and not known.has_died and _is_a_change_of_id(question, known):
+            plan.new_ids[known] = question.record_id
+            takers.append(entry)
+        elif question.holder is None:
+            plan.former_records.append((known, entry.details))
+    in_use = {*register.holders, *(entry.details["record_id"] for entry in takers)}
+    for row, details in takers:
+        holder = register.holders.get(details["record_id"])
+        if holder and holder not in plan.new_ids:
+            spare = plan.new_ids[holder] = _spare_id(holder.record_id, in_use)
+            in_use.add(spare)
+            plan.notices.append(Remark(row, f"{describe(holder.details)}, keeps their record as {quoted(spare)}."))
+    plan.former_records += [(known, known.details) for known in plan.new_ids]
 
 
-def _agrees(known: Known, given: Details, name: str) -> bool:
-    return key(given[name]) in (key(known.details[name]), key(known.imported.get(name, known.details[name])))
+def _is_a_change_of_id(question: Question, known: Known) -> bool:
+    """A roster that is only behind the times does not bring back an id that was given up."""
+    return question.holder is not None or not known.has_had(question.record_id)
 
 
-def _is_someone_else(known: Known, given: Details) -> bool:
-    """A reused id would hand one person's conversations to another."""
-    dated = bool(given["date_of_birth"] and known.details["date_of_birth"])
-    return dated and not any(_agrees(known, given, name) for name in ("date_of_birth", "first_name", "last_name"))
+def _spare_id(record_id: str, in_use: set[str]) -> str:
+    endings = ("-old" if number == 1 else f"-old{number}" for number in count(1))
+    spares = (record_id[: STORED["record_id"] - len(ending)] + ending for ending in endings)
+    return next(spare for spare in spares if spare not in in_use)
 
 
-def _said(given: Details) -> Details:
-    return {name: value for name, value in given.items() if value and name != "record_id"}
+def _add_steps(plan: Plan, matches: Matches) -> None:
+    def skip(entry: Entry, reason: str) -> None:
+        plan.skipped.append(Skip(entry.row, entry.details["record_id"], reason))
+
+    plan.steps += [Step(row, details, _stated(details)) for row, details in matches.newcomers]
+    for known, entry in matches.residents.items():
+        if known.has_died:
+            skip(entry, DIED)
+            continue
+        plan.steps.append(_update(entry, known, plan.new_ids.get(known)))
+        if known.has_left:
+            plan.notices.append(Remark(entry.row, "Clara has them as away. If they are back, say so on their page."))
+    for _, entry in matches.repeats:
+        skip(entry, REPEATED)
+    for question in plan.questions:
+        if not question.answer:
+            skip(question.entry, UNANSWERED)
+        elif question.answer == LEAVE_OUT:
+            skip(question.entry, ERASED if question.was_erased else LEFT_OUT)
 
 
-def _merge(row: int, given: Details, known: Known) -> Step:
-    said = _said(given)
-    differing = [name for name, value in said.items() if value != known.details[name]]
-    changed = tuple(name for name in differing if known.details[name] == known.imported.get(name, ""))
-    kept = tuple(name for name in differing if name not in changed)
-    return Step(
-        row, known.details | {name: said[name] for name in changed}, known.imported | said, known, changed, kept
-    )
+def _notice_departures(plan: Plan, roster: Roster, register: Register) -> None:
+    listed = {entry.details["record_id"] for entry in roster.entries}
+    for skip in roster.skipped:
+        known = register.holders.get(skip.record_id)
+        if known and not known.has_left and skip.reason in (DIED, LEFT) and skip.record_id not in listed:
+            message = (
+                f"The roster says that {quoted(skip.record_id)} {skip.reason}. "
+                f"If that is {describe(known.details)}, record it on their page."
+            )
+            plan.notices.append(Remark(skip.row, message))
+
+
+def _stated(details: Details) -> Details:
+    return {name: value for name, value in details.items() if value}
+
+
+def _update(entry: Entry, known: Known, new_id: str | None) -> Step:
+    stated = _stated(entry.details)
+    record_id = stated.pop("record_id")
+    earlier = [Identity.of(details) for details in known.former if details["record_id"] == record_id]
+    if record_id != known.record_id and any(map(Identity.of(stated).agrees_with, earlier)):
+        # The row of a record that was merged away must not undo the manager's choice of name and birthday.
+        stated = {name: value for name, value in stated.items() if name not in IDENTIFYING}
+    differing = [name for name, value in stated.items() if value != known.details[name]]
+    changes = {name: stated[name] for name in differing if known.details[name] == known.imported.get(name, "")}
+    kept = tuple(name for name in differing if name not in changes)
+    if new_id:
+        changes["record_id"] = new_id
+    imported = known.imported | stated | {"record_id": record_id}
+    return Step(entry.row, known.details | changes, imported, known, tuple(changes), kept)

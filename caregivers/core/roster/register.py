@@ -38,6 +38,9 @@ class Known:
         called = self.details | {"first_name": self.details["preferred_name"] or self.details["first_name"]}
         return {Identity.of(details) for details in (*self.descriptions, called)}
 
+    def has_had(self, record_id: str) -> bool:
+        return any(details["record_id"] == record_id for details in self.descriptions)
+
     def agrees_with(self, person: Identity) -> bool:
         return any(map(person.agrees_with, self.identities))
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -8,6 +9,7 @@ from caregivers.actions.roster import admit_roster
 from caregivers.core.roster.columns import lacking, recognise
 from caregivers.core.roster.dates import ORDERS
 from caregivers.core.roster.plan import Plan
+from caregivers.core.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, Question, describe, same_as
 from caregivers.core.roster.table import Table, read_table
 from caregivers.core.roster.values import MAX_BYTES, Field, Mapping, Remark, RosterRefusal
 from caregivers.core.roster.words import key
@@ -34,12 +36,20 @@ class Command(HomeCommand):
             metavar="FIELD=HEADING",
             help=f"names a column, or with no heading leaves it out. Fields: {', '.join(Field)}",
         )
+        settling = parser.add_argument_group("saying who a doubtful row is, by its record id in the file")
+        for flag, metavar, meaning in [
+            ("--same", "ID[=ID_IN_CLARA]", "it is the resident who has that id in Clara"),
+            ("--different", "ID", "it is someone new. Whoever has the id now keeps their record, as ID-old"),
+            ("--leave-out", "ID", "skip it without an error"),
+            ("--readmit", "ID", "it is someone who was erased, and a manager says that they are back"),
+        ]:
+            settling.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             table = read_table(_content(options["file"]), options["sheet"])
             mapping = _mapping(table, options["column"])
-            plan = plan_import(table.narrow(mapping), options["date_order"])
+            plan = plan_import(table.narrow(mapping), options["date_order"], _answers(options))
             if not plan.errors and not options["dry_run"]:
                 admit_roster(plan=plan, actor=audit.CONSOLE)
         except RosterRefusal as refusal:
@@ -54,6 +64,49 @@ class Command(HomeCommand):
         if plan.errors:
             ask = [ASK_ORDER] if plan.ambiguous_date else []
             raise CommandError("\n".join(["Nothing was imported.", *_listed(plan.errors), *ask]))
+        if plan.open_questions:
+            raise CommandError("\n".join(["These rows were skipped.", *_listed(_unsettled(plan))]))
+
+
+def _answers(options: dict[str, Any]) -> Answers:
+    given = [
+        *((row_id, same_as(theirs or row_id)) for row_id, _, theirs in (one.partition("=") for one in options["same"])),
+        *((row_id, NEW) for row_id in options["different"]),
+        *((row_id, LEAVE_OUT) for row_id in options["leave_out"]),
+        *((row_id, READMIT) for row_id in options["readmit"]),
+    ]
+    answers: Answers = {}
+    for row_id, answer in given:
+        if answers.setdefault(row_id, answer) != answer:
+            raise RosterRefusal(f"The flags give two answers for the record id “{row_id}”. Give one.")
+    return answers
+
+
+def _unsettled(plan: Plan) -> list[Remark]:
+    return [Remark(question.entry.row, _how_to_settle(question)) for question in plan.open_questions]
+
+
+def _how_to_settle(question: Question) -> str:
+    ways = [
+        *(
+            f"--same {quote(f'{question.record_id}={known.record_id}')} if it is {describe(known.details)}"
+            for known in question.candidates
+        ),
+        f"--different {quote(question.record_id)} if it is someone new",
+    ]
+    return (
+        f"The row has {describe(question.entry.details)}. {question.doubt} "
+        f"Correct the row, import the file in the portal, or give {'; or '.join(ways)}."
+    )
+
+
+def _notices(plan: Plan) -> list[Remark]:
+    erased = [
+        Remark(question.entry.row, f"{question.doubt} If they are back, give --readmit {quote(question.record_id)}.")
+        for question in plan.questions
+        if question.was_erased and question.answer == LEAVE_OUT
+    ]
+    return sorted([*plan.notices, *erased])
 
 
 def _content(path: Path) -> bytes:
@@ -96,9 +149,10 @@ def _as_json(plan: Plan) -> dict[str, Any]:
         "skipped": len(plan.skipped),
         "errors": [
             {"row": row, "message": f"{message} {ASK_ORDER}" if message.endswith("month first.") else message}
-            for row, message in plan.errors
+            for row, message in sorted([*plan.errors, *_unsettled(plan)])
         ],
-        "notices": [notice._asdict() for notice in plan.notices],
+        "notices": [notice._asdict() for notice in _notices(plan)],
+        "new_units": plan.new_units if steps else [],
         "residents": [step.details | {"date_of_birth": step.details["date_of_birth"] or None} for step in steps],
     }
 
@@ -106,7 +160,9 @@ def _as_json(plan: Plan) -> dict[str, Any]:
 def _summary(plan: Plan, dry_run: bool) -> str:
     skipped = [Remark(skip.row, f"Skipped: {skip.reason}.") for skip in plan.skipped]
     kept = [Remark(step.row, f"Kept what staff entered: {', '.join(step.kept)}.") for step in plan.steps if step.kept]
-    lines = [*_listed(plan.notices), *_listed(kept), *_listed(skipped)]
+    lines = [*_listed(_notices(plan)), *_listed(kept), *_listed(skipped)]
+    if plan.new_units:
+        lines.append(f"New units, which no carer sees until a manager assigns one: {', '.join(plan.new_units)}.")
     lines.append(f"{plan.created} new, {plan.updated} updated, {plan.unchanged} unchanged, {len(skipped)} skipped.")
     if dry_run:
         lines.append("This was a dry run: nothing was changed.")

@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 from caregivers.models import Role
+from tests.caregivers.records.importing import import_text
 from tests.factories import ResidentFactory, StaffFactory
 
 
@@ -14,3 +17,9 @@ def manager(home, client):
 @pytest.fixture
 def resident(home):
     return ResidentFactory()
+
+
+@pytest.fixture
+def run(home, tmp_path):
+    """Imports a roster with the command, and returns its JSON."""
+    return partial(import_text, tmp_path / "roster.csv")

@@ -1,11 +1,6 @@
-import io
-import json
 from datetime import timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError, call_command
-from django.urls import reverse
 from django.utils import timezone
 
 from caregivers.actions.roster import admit_roster
@@ -14,24 +9,11 @@ from caregivers.jobs.retention import run_purge
 from caregivers.models.admission import RosterUpload
 from caregivers.queries.roster import plan_import
 from companion.models import Resident, Unit
+from tests.caregivers.records.importing import upload
 from tests.factories import ResidentFactory, UnitFactory
 
 HEAD = "Id,First,Last,Room,Unit,DOB,Diagnosis\n"
 ROSTER = HEAD + "007,Ann,Lee,4,rose,1938-03-25,Parkinson's\n8,Tom,Ray,5,Oak,,\n"
-
-
-@pytest.fixture
-def run(home, tmp_path):
-    def command(text, *flags):
-        (path := tmp_path / "roster.csv").write_text(text)
-        out = io.StringIO()
-        try:
-            call_command("import_residents", str(path), "--json", *flags, stdout=out)
-        except CommandError:
-            return json.loads(out.getvalue()) | {"failed": True}
-        return json.loads(out.getvalue())
-
-    return command
 
 
 def test_newcomers_are_admitted_with_chat_off(run):
@@ -71,11 +53,11 @@ def test_one_bad_row_stops_them_all(run):
     assert not Unit.objects.exists()
 
 
-def test_the_dead_stay_as_they_are_and_an_id_is_not_handed_on(run):
-    ResidentFactory(record_id="8", presence="died", room="")
-    assert run(ROSTER)["skipped"] == 1
+def test_the_dead_stay_as_they_are(run):
+    ResidentFactory(record_id="8", first_name="Tom", last_name="Ray", presence="died", room="")
+    result = run(ROSTER)
+    assert (result["skipped"], result["errors"]) == (1, [])
     assert Resident.objects.get(record_id="8").room == ""
-    assert "someone with another name" in run(HEAD + "007,Bea,Fox,4,,1950-01-01,\n")["errors"][0]["message"]
 
 
 def test_columns_can_be_named(run):
@@ -89,10 +71,6 @@ def test_a_clash_while_writing_leaves_nothing(home):
     with pytest.raises(RosterRefusal):
         admit_roster(plan=plan, actor="test")
     assert (Resident.objects.count(), Unit.objects.count()) == (1, 0)
-
-
-def upload(client, text):
-    return client.post(reverse("import_roster"), {"file": SimpleUploadedFile("roster.csv", text.encode())})
 
 
 def test_unneeded_columns_are_dropped_once_known(client, manager):
