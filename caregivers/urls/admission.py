@@ -1,6 +1,6 @@
 from django.urls import path
 
-from caregivers.views import record, retention, roster
+from caregivers.views import merging, record, retention, roster
 
 urlpatterns = [
     path("residents/import/", roster.upload, name="import_roster"),
@@ -12,5 +12,7 @@ urlpatterns = [
     path("residents/<int:pk>/record/hold/", record.hold, name="legal_hold"),
     path("residents/<int:pk>/record/export/", record.export, name="export_resident"),
     path("residents/<int:pk>/record/erase/", record.erase, name="erase_resident"),
+    path("residents/<int:pk>/merge/", merging.choose, name="choose_merge"),
+    path("residents/<int:pk>/merge/resident/<int:other>/", merging.compare, name="merge_residents"),
     path("settings/retention/", retention.retention, name="retention"),
 ]
