@@ -1,7 +1,7 @@
 """Making sure that a form which is sent twice is acted on once, even if both requests arrive together."""
 
-import time
 from datetime import datetime, timedelta
+from time import sleep
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q
@@ -28,7 +28,7 @@ def claim(*, digest: str, editing: str | None) -> Submission:
             # A start in the future means that the clock has been put back since.
             if abs(timezone.now() - rival.started_at) > ABANDONED_AFTER:
                 rivals.filter(pk=rival.pk, destination="").delete()
-            time.sleep(POLL_SECONDS)
+            sleep(POLL_SECONDS)
             continue
         try:
             with transaction.atomic():

@@ -76,11 +76,11 @@ class ResidentAdmin(ResidentDataAdmin, KeptAdmin):
 
 @admin.register(Note)
 class NoteAdmin(ResidentDataAdmin, KeptAdmin):
-    list_display = ["written_at", "resident", "text", "for_clara", "author"]
-    list_filter = ["for_clara", "resident__unit"]
+    list_display = ["written_at", "resident", "text", "for_clara", "for_family", "author"]
+    list_filter = ["for_clara", "for_family", "resident__unit"]
     list_select_related = ["resident", "author"]
     search_fields = ["text", "resident__first_name", "resident__last_name"]
-    fields = ["resident", "text", "for_clara"]
+    fields = ["resident", "text", "for_clara", "for_family"]
     autocomplete_fields = ["resident"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Note]:

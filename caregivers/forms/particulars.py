@@ -1,9 +1,10 @@
 from django import forms
 
+from caregivers.forms.merging import EditForm
 from companion.models import AvoidedTopic, ComfortTopic, KeyPerson, Note
 
 
-class KeyPersonForm(forms.ModelForm):
+class KeyPersonForm(EditForm):
     class Meta:
         model = KeyPerson
         fields = ["name", "relation", "living"]
@@ -11,7 +12,7 @@ class KeyPersonForm(forms.ModelForm):
         help_texts = {"living": "Clara neither announces nor denies a death, and promises no visit."}
 
 
-class ComfortTopicForm(forms.ModelForm):
+class ComfortTopicForm(EditForm):
     class Meta:
         model = ComfortTopic
         fields = ["topic", "fit_for_group"]
@@ -19,7 +20,7 @@ class ComfortTopicForm(forms.ModelForm):
         help_texts = {"fit_for_group": "Otherwise it is private, and never raised in front of others."}
 
 
-class AvoidedTopicForm(forms.ModelForm):
+class AvoidedTopicForm(EditForm):
     class Meta:
         model = AvoidedTopic
         fields = ["topic"]
@@ -27,7 +28,7 @@ class AvoidedTopicForm(forms.ModelForm):
         help_texts = {"topic": "A word or two, such as “the war”."}
 
 
-class NoteForm(forms.ModelForm):
+class NoteForm(EditForm):
     class Meta:
         model = Note
         fields = ["text", "for_clara", "for_family"]

@@ -1,5 +1,7 @@
 """A resident's notes: written, amended, never overwritten."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -37,10 +39,8 @@ def amend(request: StaffRequest, pk: int, note: int) -> HttpResponse:
     resident = open_resident(request, pk, "notes")
     asked = get_object_or_404(resident.notes, pk=note)
     newest = newest_version(asked)
-    form = NoteForm(
-        request.POST if request.method == "POST" else None,
-        initial={"text": newest.text, "for_clara": newest.for_clara, "for_family": newest.for_family},
-    )
+    # A colleague's amendment is merged into the form, and shown before saving: it may change who can read the note.
+    form = NoteForm(request.POST if request.method == "POST" else None, instance=copy(newest))
     if form.is_valid():
         try:
             if form.has_changed():
