@@ -25,7 +25,7 @@ class MiniLM:
         self._session = onnxruntime.InferenceSession(str(folder / WEIGHTS), options, ["CPUExecutionProvider"])
         self._token_ids = token_reader(folder / TOKENIZER)
         # Several stages read the same message, and bank lines come round again.
-        self._states = lru_cache(maxsize=128)(self.run)
+        self._states = lru_cache(maxsize=512)(self.run)
         self._vectors = lru_cache(maxsize=8192)(self._pool)
 
     def embed(self, text: str) -> Vector:
