@@ -2,6 +2,7 @@
 
 import io
 import wave
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +30,10 @@ def decode(recording: bytes) -> Samples:
 
     pieces, count = [], 0
     resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
+    # A recording's tags may not be UTF-8. PyAV 18 must be told to bear with that; PyAV 19 does, and has no such option.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
     try:
-        with av.open(io.BytesIO(recording), "r", options=_OPTIONS, metadata_errors="ignore") as container:
+        with av.open(io.BytesIO(recording), "r", options=_OPTIONS, **lenient) as container:
             for frame in container.decode(audio=0):
                 count += frame.samples * RATE // frame.sample_rate
                 if count > SEGMENT_SECONDS * RATE:

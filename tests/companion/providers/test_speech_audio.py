@@ -42,6 +42,11 @@ def test_a_recording_that_was_cut_short_keeps_its_start():
     assert len(decode(wav_of(TONE)[:RATE])) == pytest.approx(RATE / 2, rel=0.01)
 
 
+def test_a_tag_that_is_not_utf_8_does_not_lose_the_words():
+    wav, tag = wav_of(TONE), b"LIST\x10\0\0\0INFOINAM\x04\0\0\0\xff\xfe\xe9\0"
+    assert len(decode(wav[:36] + tag + wav[36:])) == RATE
+
+
 def test_a_playlist_opens_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "private.wav").write_bytes(wav_of(TONE))
