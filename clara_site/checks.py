@@ -16,6 +16,7 @@ from companion.providers import embedding_files
 
 CHANNELS = "Channels are under Admin, Alert channels."
 STAFF = "Accounts are under Settings, Staff."
+MODEL = "`clara serve` keeps trying to fetch it. Without the internet, run `clara setup --model-dir FOLDER`."
 
 
 @checks.register("clara")
@@ -64,4 +65,4 @@ def _gaps() -> Iterator[checks.CheckMessage]:
             yield checks.Warning(problem, f"Test its address. {CHANNELS}", id="clara.W006")
 
     if not embedding_files.is_installed(settings.CLARA_EMBEDDING_DIR):
-        yield checks.Warning(configured.WEAKENED, "Run `clara setup` online, or with --model-dir.", id="clara.W007")
+        yield checks.Warning(configured.WEAKENED, MODEL, id="clara.W007")

@@ -11,6 +11,7 @@ from caregivers.sockets.board import CARD, STATION_CARD
 from companion import configured
 from companion.core import pipeline
 from companion.core.bank import Entry
+from companion.core.ports import Embedder
 from companion.core.situation import Situation
 from companion.models import Home
 from companion.providers.claude import Claude
@@ -20,6 +21,8 @@ from companion.workers import in_database, in_thought
 # Between them these load every word list and model.
 SAMPLES = ("Good morning", "My mother grew roses in Leeds when I was a girl", "Where am I?", "I've falen ovver")
 CHUNK = 20
+
+_warmed: set[Embedder] = set()
 
 
 async def warm_up() -> None:
@@ -32,6 +35,13 @@ async def warm_up() -> None:
     # What is loaded by now stays. Walking it again would stop every socket for a tenth of a second.
     gc.collect()
     gc.freeze()
+
+
+async def warm_late_embedder() -> None:
+    """The embedding model may arrive after the server has started, and no resident should wait while it loads."""
+    if (embedder := await in_thought(configured.embedder)) and embedder not in _warmed:
+        await keep_bank_embedded()
+        await in_thought(_rehearse, await _entries())
 
 
 async def keep_bank_embedded() -> None:
@@ -50,6 +60,7 @@ def _rehearse(entries: tuple[Entry, ...]) -> None:
     situation, embedder = Situation(now=timezone.now()), configured.embedder()
     if embedder:
         pipeline.warm(entries, embedder)
+        _warmed.add(embedder)
     for text in SAMPLES:
         pipeline.plan(text, pipeline.listen(text, situation, embedder), situation, entries, embedder)
 

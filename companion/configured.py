@@ -1,6 +1,7 @@
 """The models that this installation's settings call for."""
 
 import logging
+import threading
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -18,9 +19,18 @@ logger = logging.getLogger(__name__)
 
 WEAKENED = "The embedding model is missing, so Clara listens by rules alone and will miss more calls for help."
 
+_embedders: dict[Path, Embedder] = {}
+_loading = threading.Lock()
+
 
 def embedder() -> Embedder | None:
-    return _load_embedder(settings.CLARA_EMBEDDING_DIR)
+    """None while the model is missing. It is loaded when its files arrive, and kept from then on."""
+    folder = settings.CLARA_EMBEDDING_DIR
+    if folder not in _embedders:
+        with _loading:
+            if loaded := _load_embedder(folder, embedding_files.change_times(folder)):
+                _embedders[folder] = loaded
+    return _embedders.get(folder)
 
 
 def resident_model() -> LanguageModel | None:
@@ -41,7 +51,8 @@ def staff_model() -> LanguageModel | None:
 
 
 @cache
-def _load_embedder(folder: Path) -> Embedder | None:
+def _load_embedder(folder: Path, change_times: tuple[int, ...]) -> Embedder | None:
+    """The times are part of the cache's key, so that missing or damaged files are read again only once they change."""
     if not embedding_files.is_installed(folder):
         return None
     try:

@@ -3,7 +3,7 @@ from hypothesis import settings as hypothesis
 
 from benchmarks.model import load_embedder
 from companion.actions.bank import load_starter_text
-from companion.providers.embedding_files import ModelUnavailable
+from companion.providers.hub import ModelUnavailable
 from companion.queries.bank import entries_at
 from moderator.actions.themes import load_starter_themes
 from tests.factories import HomeFactory

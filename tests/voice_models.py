@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from benchmarks import speech_models
-from companion.providers.embedding_files import ModelUnavailable
+from companion.providers.hub import ModelUnavailable
 from companion.providers.speech_audio import RATE, as_wav, decode
 from companion.providers.speech_piper import Piper
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.providers.embeddings import REPOSITORY, TOKENIZER, WEIGHTS
+from companion.providers.hub import ModelUnavailable, download_file
 
 
 @dataclass(frozen=True)
@@ -23,25 +24,21 @@ CHECKSUMS = {
 EMBEDDER = ModelFiles(REPOSITORY, CHECKSUMS)
 
 
-class ModelUnavailable(Exception):
-    pass
-
-
 def is_installed(folder: Path, files: ModelFiles = EMBEDDER) -> bool:
     return all(_is_intact(folder / name, checksum) for name, checksum in files.checksums.items())
 
 
-def download(folder: Path, files: ModelFiles = EMBEDDER) -> None:
-    from huggingface_hub import hf_hub_download
+def change_times(folder: Path, files: ModelFiles = EMBEDDER) -> tuple[int, ...]:
+    """A quick way to notice that files have arrived, where `is_installed` reads them whole."""
+    return tuple((folder / name).stat().st_ctime_ns for name in files.checksums if (folder / name).is_file())
 
+
+def download(folder: Path, files: ModelFiles = EMBEDDER) -> None:
     for name, checksum in files.checksums.items():
         target = folder / name
         if _is_intact(target, checksum):
             continue
-        try:
-            hf_hub_download(files.repository, name, local_dir=folder, force_download=target.exists(), token=False)
-        except Exception as error:  # The hub's client raises many unrelated types when offline.
-            raise ModelUnavailable(f"{files.repository} could not be downloaded ({type(error).__name__})") from error
+        download_file(files.repository, name, folder)
         if not _is_intact(target, checksum):
             raise ModelUnavailable(f"the downloaded {name} is not the version that Clara was trained on")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.providers import speech_conversion
-from companion.providers.embedding_files import ModelUnavailable
+from companion.providers.hub import ModelUnavailable, download_file
 
 # In order of choice. The second is for a mirror that carries only the original publisher's models.
 WHISPERS = ("Systran/faster-whisper-base.en", "openai/whisper-base")
@@ -91,11 +91,5 @@ def _download_whisper(name: str) -> Path:
 
 
 def _download(repository: str, files: Iterable[str]) -> Path:
-    """Into the hub's own cache, which data folders on one machine share."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        paths = [Path(hf_hub_download(repository, file, token=False)) for file in files]
-    except Exception as error:  # The hub's client raises many unrelated types when offline.
-        raise ModelUnavailable(f"{repository} could not be downloaded ({type(error).__name__})") from error
+    paths = [download_file(repository, file) for file in files]
     return paths[0].parent

@@ -18,7 +18,7 @@ T = TypeVar("T")
 INSTALL = (
     'On the server, run `make voice` in a checkout or `pip install "/path/to/checkout[voice]"`, and restart Clara.'
 )
-FETCH = "On the server, run `clara setup` with the internet, or set {} to a copy."
+FETCH = "`clara serve` and `clara setup` fetch it when the server has the internet. Without that, set {} to a copy."
 
 _damaged: set[Path] = set()
 

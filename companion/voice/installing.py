@@ -1,4 +1,4 @@
-"""The part of `clara setup` that fetches the speech models."""
+"""Fetching the speech models."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from companion.providers import speech_files
-from companion.providers.embedding_files import ModelUnavailable
+from companion.providers.hub import ModelUnavailable
 from companion.voice import availability
 
 Say = Callable[[str], None]
@@ -14,14 +14,15 @@ Say = Callable[[str], None]
 
 def install_models(say: Say) -> None:
     """Does nothing without the extra, uses no network when the models are there, and never fails."""
-    if not availability.lacks_package("faster_whisper"):
-        for name in availability.whisper_names():
-            if not availability.whisper_folder():
-                _fetch(speech_files.fetch_whisper, name, "listening", say)
-    if not availability.lacks_package("piper"):
-        for name in availability.voice_names().values():
-            if not speech_files.find_voice(name, settings.CLARA_VOICE_DIR):
-                _fetch(speech_files.fetch_voice, name, "speaking", say)
+    for name in availability.whisper_names():
+        if _lacks_whisper():
+            _fetch(speech_files.fetch_whisper, name, "listening", say)
+    for name in _missing_voices():
+        _fetch(speech_files.fetch_voice, name, "speaking", say)
+
+
+def lacks_models() -> bool:
+    return _lacks_whisper() or bool(_missing_voices())
 
 
 def summary() -> str:
@@ -29,6 +30,15 @@ def summary() -> str:
     working = " and ".join(name for name, obstacle in obstacles.items() if obstacle is None)
     advice = dict.fromkeys(f"{obstacle.reason} {obstacle.fix}" for obstacle in obstacles.values() if obstacle)
     return " ".join([f"Voice: {working or 'off'}.", *advice])
+
+
+def _lacks_whisper() -> bool:
+    return not availability.lacks_package("faster_whisper") and not availability.whisper_folder()
+
+
+def _missing_voices() -> list[str]:
+    names = [] if availability.lacks_package("piper") else availability.voice_names().values()
+    return [name for name in names if not speech_files.find_voice(name, settings.CLARA_VOICE_DIR)]
 
 
 def _fetch(fetch: Callable[[str, Path], None], name: str, purpose: str, say: Say) -> None:

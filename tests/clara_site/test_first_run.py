@@ -75,7 +75,7 @@ def test_without_the_embedding_model_clara_says_so_everywhere(client, settings, 
         raise ConnectionError
 
     settings.CLARA_EMBEDDING_DIR = tmp_path
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", offline)
     assert "rules alone" in clara("setup")
 
     Home.objects.update(escalation_ran_at=timezone.now())

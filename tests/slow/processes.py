@@ -56,7 +56,8 @@ class Installation:
                 stderr=log,
                 start_new_session=True,
             )
-        eventually(self._is_ready)
+        # A first start may also make the demo, on a busy machine.
+        eventually(self._is_ready, patience=4 * PATIENCE)
 
     def kill(self):
         if self.process and self.process.poll() is None:

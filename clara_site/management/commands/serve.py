@@ -11,12 +11,15 @@ from uvicorn.supervisors import Multiprocess
 
 from clara_site import environment
 from clara_site.certificates import check_certificate
+from clara_site.fetching import ModelFetcher
 from clara_site.management.commands import setup
 from companion import configured, switchboard
 from companion.sockets.frames import FRAME_BYTES
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 MOST_WORKERS = 64
+# Enough for the embedding model on a working network, so that the first message gets the whole risk screen.
+HEAD_START_SECONDS = 20
 
 
 class Command(setup.Command):
@@ -68,6 +71,14 @@ class Command(setup.Command):
             # This process only watches the workers, and replaces any that dies.
             connection.close_pool()  # type: ignore[attr-defined]
             Multiprocess(config, [listener]).run()
+
+    def fetch_models(self) -> None:
+        """A hub that does not answer ends the head start early. Each worker loads a model when its files appear."""
+        # Progress bars would be drawn over the addresses and the log.
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+        fetcher = ModelFetcher(self.say, keep_trying=True)
+        fetcher.start()
+        fetcher.embedder_tried.wait(HEAD_START_SECONDS)
 
     def check_workers(self, workers: int) -> None:
         if not 1 <= workers <= MOST_WORKERS:

@@ -9,17 +9,20 @@ from django.db import connection
 
 from caregivers.actions.first_run import make_setup_code
 from caregivers.models import User
-from clara_site.checks import somebody_would_be_told
+from clara_site.checks import MODEL, somebody_would_be_told
 from clara_site.demo import seeding
+from clara_site.fetching import ModelFetcher
 from companion import configured
 from companion.actions.bank import load_starter_text
 from companion.models import Home
 from companion.providers import embedding_files
+from companion.providers.hub import ModelUnavailable
 from companion.voice import installing
 from moderator.actions.themes import load_starter_themes
 
 # Any number, so long as every machine uses the same.
 SETUP_LOCK = 0xC1A7A
+FETCH_MINUTES = 10
 
 
 @contextmanager
@@ -51,37 +54,43 @@ class Command(BaseCommand):
 
     def prepare(self, options: dict[str, Any]) -> None:
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
+        if options["model_dir"]:
+            self.copy_embedder(options["model_dir"])
+        self.fetch_models()
         with one_machine_at_a_time():
             self.install(options)
-        for gap in somebody_would_be_told():
-            self.say(f"Warning: {gap.msg} {gap.hint}")
+        if not installing.lacks_models():
+            self.say(installing.summary())
+        warnings = {gap.msg: gap.hint for gap in somebody_would_be_told()}
+        # The checks are silent in a home with no residents yet, which should hear of this one all the same.
+        if not embedding_files.is_installed(settings.CLARA_EMBEDDING_DIR):
+            warnings[configured.WEAKENED] = MODEL
+        for problem, hint in warnings.items():
+            self.say(f"Warning: {problem} {hint}")
+
+    def copy_embedder(self, source: Path) -> None:
+        try:
+            embedding_files.copy(source, settings.CLARA_EMBEDDING_DIR)
+        except ModelUnavailable as error:
+            raise CommandError(f"--model-dir: {error}") from error
+
+    def fetch_models(self) -> None:
+        fetcher = ModelFetcher(self.say, keep_trying=False)
+        fetcher.start()
+        fetcher.join(FETCH_MINUTES * 60)
+        if fetcher.is_alive():
+            self.say(f"Not every model arrived in {FETCH_MINUTES} minutes. `clara serve` will fetch the rest.")
 
     def install(self, options: dict[str, Any]) -> None:
         call_command("migrate", interactive=False, verbosity=0)
         load_starter_text()
         load_starter_themes()
-        self.fetch_model(options["model_dir"])
-        installing.install_models(self.say)
-        self.say(installing.summary())
         if options["demo"] and not Home.load().is_demo:
             if seeding.is_empty():
                 self.say("Making a fictional home with two weeks of history…")
                 seeding.seed()
             else:
                 self.say("This home already has people in it, so no demo was added.")
-
-    def fetch_model(self, source: Path | None) -> None:
-        folder = settings.CLARA_EMBEDDING_DIR
-        try:
-            if source:
-                embedding_files.copy(source, folder)
-            elif not embedding_files.is_installed(folder):
-                self.say("Fetching the embedding model (23 MB)…")
-                embedding_files.download(folder)
-        except embedding_files.ModelUnavailable as error:
-            if source:
-                raise CommandError(f"--model-dir: {error}") from error
-            self.say(f"{error}.\n{configured.WEAKENED}\nRun `clara setup` again online, or give it --model-dir.")
 
     def introduce(self, address: str = "") -> None:
         if Home.load().is_demo:

@@ -14,10 +14,12 @@ def hub(settings, tmp_path, monkeypatch):
     settings.CLARA_VOICE, settings.CLARA_VOICE_DIR = True, tmp_path / "speech"
     monkeypatch.setattr(availability, "find_spec", lambda name: True)
 
-    def download(repository, file, token):
+    def download(repository, file, **options):
         return str((tmp_path / "hub" / repository / file).resolve(strict=True))
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url, **options: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda repository, file, **options: None)
     return tmp_path / "hub"
 
 
