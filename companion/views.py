@@ -10,12 +10,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from companion.actions.devices import PairingRefusal, TooManyGuesses, pair_device
 from companion.forms import PairingForm
+from companion.models import Resident
 from companion.models.knowledge import Memory
 from companion.queries.devices import COOKIE, device_for
 from companion.queries.knowledge import approved_memories
 
 # The longest that browsers allow. Each visit renews it.
 COOKIE_LIFE = timedelta(days=400)
+# Not a credential. It changes together with the token, so a page can tell, even offline, whom the tablet now serves.
+RESIDENT_COOKIE = "clara_resident"
 
 
 @login_not_required
@@ -25,23 +28,25 @@ def chat(request: HttpRequest) -> HttpResponse:
     device = device_for(token)
     if device is None:
         return redirect("pair")
-    return keep_token(render(request, "companion/chat.html", {"resident": device.resident}), COOKIE, token)
+    return keep_pairing(render(request, "companion/chat.html", {"resident": device.resident}), device.resident, token)
 
 
 @login_not_required
 @require_http_methods(["GET", "POST"])
 def pair(request: HttpRequest) -> HttpResponse:
     form = PairingForm(request.POST if request.method == "POST" else None, initial={"code": request.GET.get("code")})
-    status = 200
+    held, status = request.COOKIES.get(COOKIE, ""), 200
     if form.is_valid():
         try:
-            token = pair_device(code=form.cleaned_data["code"], address=request.META.get("REMOTE_ADDR", ""))
+            resident, token = pair_device(
+                code=form.cleaned_data["code"], address=request.META.get("REMOTE_ADDR", ""), replacing=held
+            )
         except PairingRefusal as refusal:
             form.add_error("code", str(refusal))
             status = 429 if isinstance(refusal, TooManyGuesses) else 200
         else:
-            return keep_token(redirect("chat"), COOKIE, token)
-    return render(request, "companion/pair.html", {"form": form}, status=status)
+            return keep_pairing(redirect("chat"), resident, token)
+    return render(request, "companion/pair.html", {"form": form, "device": device_for(held)}, status=status)
 
 
 @login_not_required
@@ -58,6 +63,13 @@ def photo_response(memory: Memory) -> FileResponse:
         return FileResponse(memory.photo.open("rb"), content_type="image/jpeg")
     except (ValueError, FileNotFoundError) as error:
         raise Http404 from error
+
+
+def keep_pairing(response: HttpResponse, resident: Resident, token: str) -> HttpResponse:
+    response.set_cookie(
+        RESIDENT_COOKIE, str(resident.pk), COOKIE_LIFE, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE
+    )
+    return keep_token(response, COOKIE, token)
 
 
 def keep_token(response: HttpResponse, cookie: str, token: str) -> HttpResponse:

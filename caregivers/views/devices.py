@@ -16,6 +16,7 @@ from caregivers.views.guards import StaffRequest, for_care_staff, open_resident
 from caregivers.views.polling import is_background
 from companion.actions.devices import make_pairing_code, revoke_device
 from companion.models import Device, Resident
+from companion.queries.devices import held_devices
 from companion.voice import availability
 
 
@@ -52,5 +53,5 @@ def _voice_obstacles() -> list[availability.Obstacle]:
 
 
 def _paired(resident: Resident) -> dict[str, object]:
-    rows, now = resident.devices.filter(revoked_at=None).select_related("paired_by"), timezone.now()
+    rows, now = held_devices().filter(resident=resident).select_related("paired_by"), timezone.now()
     return {"devices": [(device, is_online(device.seen_at, now)) for device in rows]}

@@ -14,10 +14,10 @@ from django.views.decorators.http import require_POST
 from caregivers.models import User
 from caregivers.views.home import PASSWORD_BACKEND
 from clara_site.demo.cast import CAST
-from companion.actions.devices import add_device
+from companion.actions.devices import add_device, give_up_token
 from companion.models import Home, Resident
 from companion.queries.devices import COOKIE, device_for
-from companion.views import keep_token
+from companion.views import keep_pairing
 
 
 def demo_residents() -> QuerySet[Resident]:
@@ -33,8 +33,9 @@ def enter_as_resident(request: HttpRequest, record_id: str) -> HttpResponse:
     token = request.COOKIES.get(COOKIE, "")
     device = device_for(token)
     if device is None or device.resident != resident:
+        give_up_token(token=token)
         token = add_device(resident=resident, name="Demo browser")
-    return keep_token(redirect("chat"), COOKIE, token)
+    return keep_pairing(redirect("chat"), resident, token)
 
 
 @csrf_exempt

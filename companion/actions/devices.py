@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from companion import credentials, events
 from companion.models import Device, PairingCode, PairingFailure, Resident
+from companion.queries.devices import held_devices
 
 CODE_LIFE = timedelta(minutes=10)
 GUESSES_PER_ADDRESS = 8
@@ -35,8 +36,8 @@ def make_pairing_code(*, resident: Resident, actor: Any) -> str:
     return code
 
 
-def pair_device(*, code: str, address: str) -> str:
-    """Spends the code and returns the new device's token."""
+def pair_device(*, code: str, address: str, replacing: str = "") -> tuple[Resident, str]:
+    """Spends the code, and returns its resident and the new token. `replacing` is the token that the tablet had."""
     now = timezone.now()
     with transaction.atomic():
         PairingFailure.objects.filter(at__lt=now - GUESS_WINDOW).delete()
@@ -46,7 +47,8 @@ def pair_device(*, code: str, address: str) -> str:
         usable = PairingCode.objects.filter(code_digest=credentials.code_digest(code), expires_at__gt=now)
         found = usable.select_related("resident", "made_by").first()
         if found and usable.delete()[0]:
-            return add_device(resident=found.resident, name="Tablet", actor=found.made_by)
+            give_up_token(token=replacing, actor=found.made_by)
+            return found.resident, add_device(resident=found.resident, name="Tablet", actor=found.made_by)
         PairingFailure.objects.create(address=address)
     raise PairingRefusal("That code is wrong, used or out of date. Please make a new one in the portal.")
 
@@ -59,8 +61,15 @@ def add_device(*, resident: Resident, name: str, actor: Any = None) -> str:
 
 @transaction.atomic
 def revoke_device(*, device: Device, actor: Any) -> None:
-    Device.objects.filter(pk=device.pk, revoked_at=None).update(revoked_at=timezone.now(), revoked_by=actor)
+    """Also ends a device that is only paused while its resident is away, so that their return does not restore it."""
+    held_devices().filter(pk=device.pk).update(revoked_at=timezone.now(), revoked_by=actor)
     events.nudge(events.resident_group(device.resident_id))
+
+
+def give_up_token(*, token: str, actor: Any = None) -> None:
+    """A browser holds one token. Once it takes another, staff must not believe that the first can still call."""
+    if device := Device.objects.filter(token_digest=credentials.digest(token)).first():
+        revoke_device(device=device, actor=actor)
 
 
 @transaction.atomic

@@ -1,3 +1,5 @@
+from django.db.models import F, Q, QuerySet
+
 from companion import credentials
 from companion.models import Device, Resident
 from companion.models.prepared import Prepared, Slot
@@ -12,6 +14,11 @@ def device_for(token: str | None) -> Device | None:
         return None
     paired = Device.objects.filter(token_digest=credentials.digest(token), revoked_at=None)
     return paired.select_related("resident__unit").first()
+
+
+def held_devices() -> QuerySet[Device]:
+    """Those that work, and those that are paused while their resident is away and will work again on their return."""
+    return Device.objects.filter(Q(revoked_at=None) | Q(revoked_at=F("resident__left_at")))
 
 
 def resident_at(device_id: int) -> Resident | None:

@@ -1,30 +1,44 @@
-{% load static %}// Shows the call-bell message when Clara cannot be reached. Nothing of a resident's is ever cached.
-const CACHE = "clara-offline";
-const OFFLINE = "{% url 'offline' %}";
-const FILES = [
-  OFFLINE,
-  "{% static 'companion/css/themes.css' %}",
-  "{% static 'companion/css/elements.css' %}",
-  "{% static 'companion/css/offline.css' %}",
-  "{% static 'companion/js/offline.js' %}",
-];
-const WAIT_MS = 6000;
+// Opens the resident's page, with its Help button, when the server cannot. Nothing of a resident's is ever cached.
+const CACHE = "clara-{{ version }}";
+const SPARE_PAGE = "{% url 'offline' %}";
+const PAGES = ["/", "{% url 'chat' %}", "{% url 'pair' %}"];
+const FILES = {{ files|safe }};
+const WAIT_MS = 4000;
+
+// Once the server has failed, the rest of the page comes from the cache, rather than wait for each file in turn.
+let failing = false;
 
 addEventListener("install", (event) => {
   skipWaiting();
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)));
+  const requests = [SPARE_PAGE, ...FILES].map((path) => new Request(path, { cache: "no-cache" }));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
 });
 
-addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
 addEventListener("fetch", (event) => {
-  const path = new URL(event.request.url).pathname;
-  const spare = event.request.mode === "navigate" ? OFFLINE : FILES.includes(path) && path;
-  if (spare) event.respondWith(fetchOr(event.request, spare));
+  const { request } = event;
+  const path = new URL(request.url).pathname;
+  if (request.mode === "navigate") {
+    failing = false;
+    if (PAGES.includes(path)) event.respondWith(fetchOr(request, SPARE_PAGE));
+  } else if (request.method === "GET" && FILES.includes(path)) {
+    event.respondWith(fetchOr(request, path));
+  }
 });
 
-async function fetchOr(request, spare) {
+async function takeOver() {
+  for (const name of await caches.keys()) if (name !== CACHE) await caches.delete(name);
+  await clients.claim();
+}
+
+async function fetchOr(request, sparePath) {
+  const spare = await caches.match(sparePath, { cacheName: CACHE, ignoreVary: true });
+  if (!spare) return fetch(request);
+  if (failing) return spare;
   const tooSlow = new Promise((resolve) => setTimeout(resolve, WAIT_MS));
   const response = await Promise.race([fetch(request).catch(() => null), tooSlow]);
-  return response && response.status < 500 ? response : caches.match(spare, { ignoreVary: true });
+  if (response && response.status < 500) return response;
+  failing = true;
+  return spare;
 }

@@ -8,6 +8,23 @@ from playwright.sync_api import expect
 from tests.live import PATIENCE
 
 QUIET = {"chat_on": True, "call": None, "check": False}
+# Headless Chromium has no voices. These start speaking and finish only when told.
+VOICES = """
+window.spoken = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [
+  {name: "In the cloud", lang: "en-GB", localService: false},
+  {name: "On the device", lang: "en-GB", localService: true},
+];
+speechSynthesis.speak = (line) => { window.line = line; spoken.push([line.text, line.voice.name, line.rate]); };
+speechSynthesis.cancel = () => spoken.push(["cut off"]);
+"""
+PROFILE = {"read_aloud": True, "voice": "female", "speech_speed": 0.7, "text_size": "large", "wait_seconds": 4}
+
+
+def spoken(page, count):
+    until(page, lambda: page.evaluate("spoken.length") >= count)
+    return page.evaluate("spoken")
 
 
 def say(page, text):

@@ -65,7 +65,8 @@ def test_help_with_no_receipt_is_admitted_and_sent_again(page):
     expect(status(page)).to_contain_text("I am calling someone")
     page.clock.run_for(4000)
     expect(status(page)).to_contain_text("I have not reached anyone")
-    assert server.wait_to_hear(2) == server.heard[0]
+    again = server.wait_to_hear(2)
+    assert (again["id"], again["age_ms"] >= 4000) == (server.heard[0]["id"], True)
 
     server.send(type="received", id=server.heard[0]["id"])
     server.send(type="status", **{**QUIET, "call": COMING})

@@ -3,26 +3,8 @@
 from playwright.sync_api import expect
 
 from companion.models import Device
-from tests.browser.resident_page import ScriptedServer, lines, say, until
+from tests.browser.resident_page import PROFILE, VOICES, ScriptedServer, lines, say, spoken, until
 from tests.factories import ResidentFactory, StaffFactory
-
-# Headless Chromium has no voices. These start speaking and finish only when told.
-VOICES = """
-window.spoken = [];
-window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-speechSynthesis.getVoices = () => [
-  {name: "In the cloud", lang: "en-GB", localService: false},
-  {name: "On the device", lang: "en-GB", localService: true},
-];
-speechSynthesis.speak = (line) => { window.line = line; spoken.push([line.text, line.voice.name, line.rate]); };
-speechSynthesis.cancel = () => spoken.push(["cut off"]);
-"""
-PROFILE = {"read_aloud": True, "voice": "female", "speech_speed": 0.7, "text_size": "large", "wait_seconds": 4}
-
-
-def spoken(page, count):
-    until(page, lambda: page.evaluate("spoken.length") >= count)
-    return page.evaluate("spoken")
 
 
 def test_replies_are_read_on_the_device_and_an_emergency_interrupts_a_story(tablet_of):
@@ -57,17 +39,3 @@ def test_without_a_microphone_text_works_and_staff_see_why(tablet_of, client):
     tablets = client.get(f"/portal/residents/{resident.pk}/devices/").text
     assert "has no microphone" in tablets
     assert "<strong>Voice:</strong>" in tablets
-
-
-def test_with_no_server_the_installed_page_says_to_use_the_call_bell(site, tablet_of):
-    page = tablet_of(ResidentFactory(), "phone")
-    page.goto("/chat/")
-    manifest = page.request.get(page.locator("link[rel=manifest]").get_attribute("href")).json()
-    assert all(page.request.get(icon["src"]).ok for icon in manifest["icons"])
-    until(page, lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
-    site.server.should_exit = True
-    site.thread.join()
-    page.goto(manifest["start_url"])
-
-    expect(page.get_by_role("heading")).to_contain_text("press your call bell")
-    assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") >= 24

@@ -1,10 +1,12 @@
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
+from caregivers.actions.leaving import record_leaving, record_return
 from companion.actions.devices import GUESSES_PER_ADDRESS, make_pairing_code, revoke_device
-from companion.models import Device, PairingCode
+from companion.models import Device, Home, PairingCode
 from companion.queries.devices import COOKIE
-from tests.factories import ResidentFactory
+from tests.factories import ResidentFactory, StaffFactory
 
 
 @pytest.fixture
@@ -45,3 +47,71 @@ def test_a_revoked_tablet_goes_back_to_pairing(client, code):
     client.post("/pair/", {"code": code})
     revoke_device(device=Device.objects.get(), actor=None)
     assert client.get("/chat/").url == "/pair/"
+
+
+@pytest.fixture
+def first(client, code):
+    """The resident that the client is now paired with."""
+    client.post("/pair/", {"code": code})
+    return Device.objects.get().resident
+
+
+def pair_with_someone_else(client):
+    second = ResidentFactory()
+    client.post("/pair/", {"code": make_pairing_code(resident=second, actor=None)})
+    return second
+
+
+def test_pairing_with_someone_else_ends_the_first_pairing(client, first):
+    second = pair_with_someone_else(client)
+    assert Device.objects.get(revoked_at=None).resident == second
+    assert client.cookies["clara_resident"].value == str(second.pk)
+
+
+def test_a_wrong_code_leaves_the_pairing_alone(client, first):
+    assert 'id="help"' in client.post("/pair/", {"code": "AAAA-AAAA"}).text
+    assert client.get("/chat/").status_code == 200
+
+
+def test_a_tablet_given_to_someone_else_is_not_restored_after_hospital(client, first):
+    nurse = StaffFactory()
+    record_leaving(resident=first, presence="hospital", actor=nurse)
+    pair_with_someone_else(client)
+    assert record_return(resident=first, actor=nurse) == 0
+
+
+def test_staff_can_disconnect_a_tablet_that_is_paused(client, first):
+    nurse = StaffFactory(units=[first.unit])
+    record_leaving(resident=first, presence="hospital", actor=nurse)
+    client.force_login(nurse)
+    assert "Paused until they return" in client.get(f"/portal/residents/{first.pk}/devices/").text
+    revoke_device(device=Device.objects.get(), actor=nurse)
+    assert record_return(resident=first, actor=nurse) == 0
+
+
+@pytest.mark.parametrize("path", ["/", "/chat/", "/pair/"])
+def test_with_the_database_away_a_tablet_still_has_help(client, first, monkeypatch, path):
+    def away():
+        raise OperationalError
+
+    monkeypatch.setattr(Home, "load", away)
+    client.raise_request_exception = False
+    response = client.get(path)
+    assert (response.status_code, 'id="help"' in response.text) == (500, True)
+
+
+@pytest.mark.parametrize("path", ["/portal/sign-in/", "/no-such-page/"])
+def test_only_on_a_tablet_do_other_pages_speak_of_the_call_bell(client, first, path):
+    assert "press your call bell" in client.get(path).text
+    client.cookies.clear()
+    assert "call bell" not in client.get(path).text
+
+
+def test_the_page_for_a_wrong_address_speaks_of_the_call_bell(client, first):
+    response = client.get("/chat/", headers={"host": "elsewhere.example"})
+    assert (response.status_code, "press your call bell" in response.text) == (400, True)
+
+
+def test_the_page_that_is_cached_names_nobody(client, first):
+    assert first.name in client.get("/chat/").text
+    assert first.name not in client.get("/chat/offline/").text

@@ -34,6 +34,10 @@ export class Answering {
     this.#input.value = `${this.#input.value} ${text}`.trim();
   }
 
+  discardDraft() {
+    this.#input.value = "";
+  }
+
   #render() {
     const { chatOn, check, thinking, suggestions } = this.#state;
     // Until the server says that chat is off, what is typed can wait in the outbox.

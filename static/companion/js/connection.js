@@ -12,6 +12,7 @@ export class Connection {
   #failures = 0;
   #deadline = null;
   #retry = null;
+  #stopped = false;
 
   /** `listener` has onOpen(), onFrame(frame), onLost() and onRevoked(). */
   constructor(path, listener) {
@@ -26,6 +27,11 @@ export class Connection {
     document.addEventListener("visibilitychange", () => this.wake());
   }
 
+  /** Nothing more is sent, whatever happens before the page is left. */
+  stop() {
+    this.#stopped = true;
+  }
+
   /** Tries the link now, without waiting for the next retry or ping. */
   wake() {
     if (this.#socket) this.#ping();
@@ -33,7 +39,7 @@ export class Connection {
   }
 
   send(frame) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    if (this.#stopped || this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(frame));
     return true;
   }

@@ -29,15 +29,37 @@ export class Conversation {
     this.#onChange = onChange;
   }
 
+  /** Whether a reply is still being shown. */
+  get busy() {
+    return this.#pacer.busy;
+  }
+
+  get endsUnanswered() {
+    return this.#transcript.last?.classList.contains("line-resident") ?? false;
+  }
+
+  /** Makes the screen match the server's state. Says whether that took away Clara's last reply. */
   restore({ turns, greeting, suggestions }, unsent) {
     this.#pacer.interrupt();
     const welcome = greeting ? [{ key: "greeting", speaker: "clara", text: greeting }] : [];
     const lines = [...turns.map(lineOfTurn), ...welcome, ...unsent.map(lineOfFrame)];
     this.#answered = new Set(turns.map((turn) => turn.to));
+    const { added, lostLastReply } = this.#transcript.restore(lines);
     // A reconnection that brings nothing new leaves the reader's place alone.
-    if (this.#transcript.restore(lines)) this.#reading.follow(this.#transcript.last);
+    if (added) this.#reading.follow(this.#transcript.last);
     this.#transcript.goLive();
     this.#update({ suggestions });
+    return { lostLastReply };
+  }
+
+  clear() {
+    this.#pacer.drop();
+    this.#transcript.clear();
+    this.#update({ suggestions: [] });
+  }
+
+  hideMessage(id) {
+    this.#transcript.remove(messageKey(id));
   }
 
   showOwn(frame) {

@@ -29,8 +29,12 @@ export class Pacer {
 
   /** Completes a half-shown reply at once, and drops those not yet begun. */
   interrupt() {
-    clearTimeout(this.#timer);
     while (this.busy && !this.#steps[0].first) this.#take(this.#steps.shift());
+    this.drop();
+  }
+
+  drop() {
+    clearTimeout(this.#timer);
     this.#steps = [];
   }
 

@@ -1,46 +1,70 @@
-// The line that says whether anyone is coming. When the page cannot know, it says to use the call bell.
+// The line that says whether anyone is coming. When the page cannot know, it says so, and how else to get help.
 
 const RECEIPT_WITHIN_MS = 4000;
 // A link that drops and returns at once is not worth alarming anyone for.
 const BLIP_MS = 2500;
 
-const CALLING = { status: "calling", text: "I am calling someone now. Please press your call bell too." };
-const UNREACHED = { status: "unreached", text: "I have not reached anyone. Please press your call bell or call out." };
-const OFFLINE = {
-  status: "offline",
-  text: "I cannot reach anyone just now. If you need someone, press your call bell or call out.",
+// The page's own lines: each with the call bell, and without it for a resident who cannot use one.
+const LINES = {
+  calling: ["I am calling someone now. Please press your call bell too.", "I am calling someone now."],
+  unreached: [
+    "I have not reached anyone. Please press your call bell or call out.",
+    "I have not reached anyone. Please call out.",
+  ],
+  offline: [
+    "I cannot reach anyone just now. If you need someone, press your call bell or call out.",
+    "I cannot reach anyone just now. If you need someone, call out.",
+  ],
+  delayed: [
+    "Your message has not gone through yet. If you need someone, press Help or your call bell.",
+    "Your message has not gone through yet. If you need someone, press Help.",
+  ],
 };
 
 export class StatusLine {
   #element;
   #outbox;
-  #onStuck;
+  #listener;
   #call = null;
+  #bell = true;
+  #unsaved = false;
   #link = "opening";
   #linkTimer = null;
   #receiptTimers = new Map();
   #overdue = new Set();
   #helpRefused = false;
 
-  /** onStuck(frames) is told which frames are failing to get through. */
-  constructor(element, outbox, onStuck) {
+  /** `listener` has onStuck(frames), for those that are failing to get through, and onLine(line or null). */
+  constructor(element, outbox, listener) {
     this.#element = element;
     this.#outbox = outbox;
-    this.#onStuck = onStuck;
+    this.#listener = listener;
     this.#startBlip();
   }
 
-  /** The server's word on the resident's call, or null when there is none. */
-  setCall(call) {
-    this.#call = call;
-    if (call) this.#helpRefused = false;
-    this.#render();
+  get cutOff() {
+    return this.#link === "lost" || this.#link === "down";
   }
 
-  linkUp() {
-    if (this.#link === "up") return;
+  /** The frames that are failing to get through. */
+  get stuck() {
+    return this.#outbox.frames.filter(({ id }) => this.cutOff || this.#overdue.has(id));
+  }
+
+  mentionBell(bell = true) {
+    this.#bell = bell;
+  }
+
+  /**
+   * The server's word on the resident's call. Only this makes the link count as up: a socket can open,
+   * and answer pings, while the server knows nothing, and what it said before the link dropped may no longer be true.
+   */
+  update({ call, unsaved = false }) {
     clearTimeout(this.#linkTimer);
     this.#link = "up";
+    this.#call = call;
+    this.#unsaved = unsaved;
+    if (call) this.#helpRefused = false;
     this.#render();
   }
 
@@ -75,21 +99,27 @@ export class StatusLine {
   }
 
   #render() {
-    const cutOff = this.#link === "lost" || this.#link === "down";
-    const stuck = this.#outbox.frames.filter(({ id }) => cutOff || this.#overdue.has(id));
+    const { stuck } = this;
     const line = this.#choose(stuck);
     this.#element.hidden = !line;
     this.#element.dataset.status = line?.status ?? "";
+    this.#listener.onStuck(stuck);
     // Writing the same words again would make a screen reader repeat them.
-    if (this.#element.textContent !== (line?.text ?? "")) this.#element.textContent = line?.text ?? "";
-    this.#onStuck(stuck);
+    if (this.#element.textContent === (line?.text ?? "")) return;
+    this.#element.textContent = line?.text ?? "";
+    this.#listener.onLine(line, { waiting: Boolean(this.#call || this.#outbox.frames.length) });
   }
 
   #choose(stuck) {
-    // Any stuck message may be a call for help. "Not reached" would be untrue if an earlier call got through.
+    const own = (status) => ({ status, text: LINES[status][this.#bell ? 0 : 1] });
     const reached = ["asked", "coming"].includes(this.#call?.status);
-    if (stuck.length || this.#helpRefused) return reached ? OFFLINE : UNREACHED;
-    if (this.#outbox.help) return CALLING;
-    return this.#link === "down" ? OFFLINE : this.#call;
+    // A call that could not be stored has no receipt, but may still have sounded on a staff screen.
+    if (reached && this.#unsaved && !this.cutOff) return this.#call;
+    // "Not reached" would be untrue if an earlier call got through.
+    if (this.#helpRefused || stuck.some(({ type }) => type === "help")) return own(reached ? "offline" : "unreached");
+    if (this.#link === "down" || (this.cutOff && stuck.length)) return own("offline");
+    if (this.#outbox.help && !reached) return own("calling");
+    // While the server can still speak for an open call, that matters more than a message marked "Not sent yet".
+    return this.#call ?? (stuck.length ? own("delayed") : null);
   }
 }

@@ -38,7 +38,13 @@ export class Transcript {
     this.#lines.delete(key);
   }
 
-  /** Makes the turns match `turns`, leaving alone those already shown. Returns whether any was added. */
+  /** Screen readers are not told of the lines that the server then puts back. */
+  clear() {
+    this.#element.setAttribute("aria-live", "off");
+    for (const key of this.#lines.keys()) this.remove(key);
+  }
+
+  /** Makes the turns match `turns`, leaving alone those already shown. */
   restore(turns) {
     const wanted = new Set(turns.map((turn) => turn.key));
     const keys = [...this.#lines.keys()];
@@ -54,7 +60,8 @@ export class Transcript {
       }
       following = this.#lines.get(turn.key) ?? following;
     }
-    return added;
+    const lastReply = keys.findLast((key) => key.startsWith("reply:"));
+    return { added, lostLastReply: Boolean(lastReply) && !wanted.has(lastReply) };
   }
 
   /** Screen readers are told of new lines only from here on, so they do not recite the history. */

@@ -10,6 +10,7 @@ export class Circle {
   #outbox;
   #send;
   #room = null;
+  #asides = [];
   #chatOn = false;
 
   constructor({ reading, outbox, send }) {
@@ -45,6 +46,24 @@ export class Circle {
     this.#start.hidden = !chatOn || Boolean(this.#room);
   }
 
+  wouldLoseLastLine(room) {
+    const last = this.#room?.lines?.findLast(({ speaker }) => speaker !== "resident");
+    return Boolean(last) && !room?.lines?.some(({ key }) => key === last.key);
+  }
+
+  /** Shows a reply that the server keeps out of the circle's lines, until clear(). Returns the lines that are new. */
+  showAside({ to, text }) {
+    this.#asides = [{ key: `aside:${to}`, speaker: "private", name: "Clara", text }];
+    return this.show();
+  }
+
+  /** Takes away the resident's own lines, and Clara's to them, until the server sends the circle again. */
+  clear() {
+    this.#asides = [];
+    if (!this.shown) return;
+    this.show({ ...this.#room, lines: this.#room.lines.filter((line) => !isOwn(line)) });
+  }
+
   /** Returns the lines that are new. With no argument, it redraws to show what waits in the outbox. */
   show(room = this.#room) {
     this.#room = room;
@@ -53,14 +72,22 @@ export class Circle {
     this.#invitation.hidden = room?.state !== "invited";
     this.#bar.hidden = !this.shown;
     if (room?.state === "invited") write(this.#invitation, `You are invited to a group chat: ${room.theme}.`);
-    if (!this.shown) return this.#lines.show([]);
+    if (!this.shown) {
+      this.#asides = [];
+      return this.#lines.show([]);
+    }
     write(this.#bar, whoseTurn(room));
     this.#bar.toggleAttribute("data-your-turn", room.your_turn);
     this.#bar.querySelector('[data-step="pass"]').hidden = !room.your_turn;
     this.#bar.querySelector('[data-step="leave"]').textContent = room.state === "ended" ? "Back to Clara" : "Leave";
-    const waiting = this.#outbox.frames.filter((frame) => frame.circle === room.id).map(lineOfFrame);
-    return this.#lines.show([...room.lines, ...waiting.filter(({ key }) => !room.lines.some((line) => line.key === key))]);
+    const waiting = this.#outbox.visible.filter((frame) => frame.circle === room.id).map(lineOfFrame);
+    const unsent = waiting.filter(({ key }) => !room.lines.some((line) => line.key === key));
+    return this.#lines.show([...room.lines, ...this.#asides, ...unsent]);
   }
+}
+
+function isOwn({ speaker }) {
+  return speaker === "resident" || speaker === "private";
 }
 
 function lineOfFrame({ id, text = "Help" }) {

@@ -5,15 +5,18 @@ const LABELS = { moderator: " (AI)", companion: " (AI)", private: ", just to you
 export class CircleLines {
   #element = document.getElementById("circle-lines");
   #drawn = new Map();
+  #seen = new Set();
   #reading;
 
   constructor(reading) {
     this.#reading = reading;
   }
 
-  /** Makes the screen match `lines`, and returns those that were not there before. */
+  /** Makes the screen match `lines`, and returns those that it has not shown before. */
   show(lines) {
-    const fresh = lines.filter(({ key }) => !this.#drawn.has(key));
+    const fresh = lines.filter(({ key }) => !this.#seen.has(key));
+    // A line that is taken away and put back is not read aloud again.
+    this.#seen = new Set([...(lines.length ? this.#seen : []), ...lines.map(({ key }) => key)]);
     const drawn = new Map(lines.map((line) => [line.key, this.#drawn.get(line.key) ?? draw(line)]));
     for (const [key, element] of this.#drawn) if (!drawn.has(key)) element.remove();
     [...drawn.values()].forEach((element, place) => {

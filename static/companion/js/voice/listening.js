@@ -1,15 +1,17 @@
 // From the Talk button to a message: gathers transcribed segments until the resident has finished.
 
 import { newId } from "../outbox.js";
+import { elapsed } from "../stopwatch.js";
 import { asWav, openMicrophone } from "./microphone.js";
 import { Segments } from "./segments.js";
-import { post } from "./server.js";
+import { transcribe, untilHearing } from "./server.js";
 
 const NOTHING_SAID_S = 15;
 // Well inside the limit on a message.
 const LONG_MESSAGE = 1500;
+// Times that one segment may bring the server down before it is given up.
 const TRIES = 3;
-const NOT_HEARD = "I did not catch that. If you need someone, press Help or your call bell.";
+const NOT_HEARD = "I did not catch that. If you need someone, press Help.";
 
 export class Listening {
   waitSeconds = 4;
@@ -21,10 +23,12 @@ export class Listening {
   #opening = false;
   #deaf = false;
   #words = [];
+  #firstSaidAt;
   #waiting = 0;
+  #recovery = null;
   #inOrder = Promise.resolve();
 
-  /** `listener` has circleId(), say(text, id), keep(text), tell(message), onChange() and onFailure(state). */
+  /** `listener` has circleId(), say(text, {id, saidAt}), keep(text), tell(message), onChange(), onTrouble() and onFailure(state). */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -33,13 +37,18 @@ export class Listening {
     return this.#close !== null;
   }
 
+  /** Whether the server is failing to take speech. The microphone stays shut until it can again. */
+  get failing() {
+    return this.#recovery !== null;
+  }
+
   /** What has been heard and not yet sent, or null when nothing is under way. */
   get heard() {
     return this.#words.length || this.#waiting ? this.#words.join(" ") : null;
   }
 
   async start() {
-    if (this.open || this.#opening) return;
+    if (this.open || this.#opening || this.failing) return;
     this.#opening = true;
     try {
       this.#close = await openMicrophone({ onFrame: (frame) => this.#hear(frame), onLost: () => this.#fail("missing") });
@@ -59,6 +68,12 @@ export class Listening {
     this.#settle();
   }
 
+  send() {
+    const text = this.#words.splice(0).join(" ");
+    if (text) this.#listener.say(text, { saidAt: this.#firstSaidAt });
+    this.#listener.onChange();
+  }
+
   /** While Clara speaks, so that she does not hear herself. What came before is kept. */
   deafen(deaf) {
     if (deaf) this.#segments.flush();
@@ -76,7 +91,7 @@ export class Listening {
     const { silence, inSpeech } = this.#segments;
     if (this.#waiting || inSpeech) return;
     if (this.#words.length && silence >= this.waitSeconds) {
-      if (this.handsFree) this.#send();
+      if (this.handsFree) this.send();
       else this.stop();
     } else if (!this.handsFree && silence >= NOTHING_SAID_S + this.waitSeconds) {
       this.stop();
@@ -85,49 +100,53 @@ export class Listening {
   }
 
   #transcribe(frames) {
-    const id = newId();
-    const sent = this.#upload(asWav(frames), id);
+    const segment = { wav: asWav(frames), id: newId(), circle: this.#listener.circleId(), saidAt: elapsed() };
+    const sent = this.#upload(segment);
     this.#waiting += 1;
     this.#listener.onChange();
     this.#inOrder = this.#inOrder.then(async () => {
-      const { text, stored, message } = await sent;
+      const { text, stored, message, delayed } = await sent;
       this.#waiting -= 1;
+      // The resident's own wait is not a delay, so only speech that was held up is dated.
+      const saidAt = delayed ? segment.saidAt : undefined;
       if (message) this.#listener.tell(message);
-      else if (stored) this.#raise(text, id);
-      else if (text) this.#words.push(text);
+      else if (stored) this.#raise(text, { id: segment.id, saidAt });
+      else if (text && this.#words.push(text) === 1) this.#firstSaidAt = saidAt;
       this.#settle();
     });
   }
 
-  async #upload(wav, id) {
-    const circle = this.#listener.circleId();
-    for (let attempt = 1; attempt <= TRIES; attempt += 1) {
-      try {
-        const response = await post(`/voice/hear/?id=${id}${circle ? `&circle=${circle}` : ""}`, wav, wav.type);
-        if (response.status < 500 && response.status !== 429) return await response.json();
-      } catch {
-        // The same id makes another try safe.
-      }
-      await new Promise((resolve) => setTimeout(resolve, 1000 * attempt));
+  // The segment may be a call for help, so it is held, in memory only, for as long as the server is away.
+  async #upload(segment) {
+    for (let attempt = 0; attempt < TRIES; attempt += 1) {
+      const answer = await transcribe(segment, attempt ? elapsed() - segment.saidAt : 0);
+      if (answer) return { ...answer, delayed: attempt > 0 };
+      await this.#recover();
     }
     return { message: NOT_HEARD };
   }
 
+  #recover() {
+    if (!this.failing) {
+      this.#recovery = untilHearing().then(() => {
+        this.#recovery = null;
+        this.#listener.onTrouble();
+      });
+      this.stop();
+      this.#listener.onTrouble();
+    }
+    return this.#recovery;
+  }
+
   // The server has acted on this segment already. Earlier words, sent now, would be taken as the answer to its script.
-  #raise(text, id) {
+  #raise(text, speech) {
     if (this.#words.length) this.#listener.keep(this.#words.splice(0).join(" "));
-    this.#listener.say(text, id);
+    this.#listener.say(text, speech);
     if (!this.handsFree) this.stop();
   }
 
   #settle() {
-    if ((!this.open && !this.#waiting) || this.#words.join(" ").length > LONG_MESSAGE) this.#send();
-    this.#listener.onChange();
-  }
-
-  #send() {
-    const text = this.#words.splice(0).join(" ");
-    if (text) this.#listener.say(text);
+    if ((!this.open && !this.#waiting) || this.#words.join(" ").length > LONG_MESSAGE) this.send();
     this.#listener.onChange();
   }
 }

@@ -1,6 +1,6 @@
 // Reads lines aloud in turn: with the server's voices if it has them, or else with those on this device.
 
-import { post } from "./server.js";
+import { pause, post } from "./server.js";
 
 const UNSPOKEN = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\u200d\ufe0f\u20e3]/gu;
 const A_MANS_VOICE = /\b(male|daniel|david|george|arthur|alex|fred|james|oliver)\b/i;
@@ -118,8 +118,4 @@ function sentences(text) {
 
 function keyOf({ text, speaker }) {
   return `${speaker}:${text}`;
-}
-
-function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -8,6 +8,7 @@ import { Speaking } from "./speaking.js";
 // The room goes on ringing for a moment after Clara stops.
 const ECHO_MS = 400;
 const NO_MICROPHONE = "I cannot hear you on this tablet. You can type, or press Help.";
+const FAILING = "I cannot hear you just now. You can type, or press Help.";
 
 export class Voice {
   #talk = document.getElementById("talk");
@@ -23,16 +24,17 @@ export class Voice {
   #resting = false;
   #notice = "";
   #last = [];
-  #callStatus = null;
+  #announced = null;
   #echo = null;
 
-  /** `page` has reading, say(text, id), keep(text), circleId() and report(state). */
+  /** `page` has reading, say(text, {id, saidAt}), keep(text), circleId() and report(state). */
   constructor(page) {
     this.#page = page;
     this.#listening = new Listening({
       ...page,
       tell: (message) => this.#tell(message),
       onChange: () => this.#render(),
+      onTrouble: () => this.#troubleChanged(),
       onFailure: (state) => {
         this.#canListen = false;
         page.report(state);
@@ -46,11 +48,20 @@ export class Voice {
     });
   }
 
-  async configure(profile) {
+  /** Whether Clara is speaking, or the resident's speech is still being made out. */
+  get busy() {
+    return this.#speaking.busy || (this.#listening.heard !== null && !this.#listening.failing);
+  }
+
+  useProfile(profile) {
     this.#profile = profile;
     document.body.dataset.textSize = profile.text_size;
     Object.assign(this.#speaking, { speed: profile.speech_speed, voice: profile.voice });
     Object.assign(this.#listening, { waitSeconds: profile.wait_seconds, handsFree: profile.hands_free });
+  }
+
+  async configure(profile) {
+    this.useProfile(profile);
     const [server, problem] = await Promise.all([abilities(), obstacle()]);
     if (!server) return;
     this.#speaking.byServer = server.speaking;
@@ -83,11 +94,26 @@ export class Voice {
     }
   }
 
-  /** Says who is coming, or that nobody has been reached, to someone who cannot read it. */
-  announce(call) {
-    const news = call && call.status !== this.#callStatus && ["coming", "unreached"].includes(call.status);
-    this.#callStatus = call?.status;
-    if (news) this.read({ text: call.text });
+  /** Says who is coming, or that nobody can be reached, to someone who is `waiting` and cannot read it. */
+  announce(line, waiting) {
+    // Again must not repeat a status that is no longer true.
+    if (this.#lastWasStatus) this.#last = [];
+    const news = waiting && ["coming", "unreached", "offline", "delayed"].includes(line?.status);
+    this.#announced = news ? line.text : null;
+    if (news) this.read({ text: line.text });
+    this.#render();
+  }
+
+  /** Stops speaking, and leaves nothing behind the Again button but the status line. */
+  forget() {
+    if (this.#lastWasStatus) return;
+    this.#last = [];
+    this.hush();
+  }
+
+  /** Sends what has been heard so far, without waiting for the resident to finish. */
+  sendHeard() {
+    this.#listening.send();
   }
 
   prepare(text) {
@@ -98,6 +124,10 @@ export class Voice {
     this.#notice = "";
     this.#speaking.stop();
     this.#render();
+  }
+
+  get #lastWasStatus() {
+    return this.#last[0]?.text === this.#announced;
   }
 
   #pressTalk() {
@@ -120,6 +150,11 @@ export class Voice {
     this.#render();
   }
 
+  #troubleChanged() {
+    if (this.#listening.failing) this.read({ text: FAILING });
+    this.allow(this.#chatOn);
+  }
+
   #speechChanged() {
     clearTimeout(this.#echo);
     if (this.#speaking.busy) this.#listening.deafen(true);
@@ -128,16 +163,16 @@ export class Voice {
   }
 
   #render() {
-    const { open, heard } = this.#listening;
+    const { open, heard, failing } = this.#listening;
     const listening = open && !this.#speaking.busy;
-    this.#talk.hidden = !this.#canListen || !this.#chatOn;
+    this.#talk.hidden = !this.#canListen || !this.#chatOn || failing;
     this.#talk.toggleAttribute("data-listening", listening);
     this.#talk.lastElementChild.textContent = listening ? "Listening" : "Talk";
     this.#replay.hidden = !this.#speaking.busy && !(this.#speaking.possible && this.#last.length);
     this.#replay.textContent = this.#speaking.busy ? "Stop" : "Again";
     document.getElementById("voice").hidden = this.#talk.hidden && this.#replay.hidden;
     const waiting = heard !== null || (open && !this.#profile.hands_free);
-    const shown = heard || this.#notice || (waiting ? "I am listening. Take your time." : "");
+    const shown = failing ? FAILING : heard || this.#notice || (waiting ? "I am listening. Take your time." : "");
     if (shown === this.#hearing.textContent) return;
     this.#hearing.textContent = shown;
     this.#hearing.hidden = !shown;
