@@ -12,7 +12,7 @@ from companion.models import Note, Resident
 
 # Who someone is, and which carers see them, is for senior staff to change.
 SENIOR_FIELDS = ("record_id", "first_name", "last_name", "date_of_birth", "unit")
-CARE_FIELDS = ("room", "preferred_name", "endearment", "orientation", "poor_sight", "poor_hearing")
+CARE_FIELDS = ("room", "preferred_name", "endearment", "orientation", "poor_sight", "poor_hearing", "can_use_bell")
 RECORDABLE_CONSENTS = (Resident.Consent.GIVEN, Resident.Consent.BEST_INTERESTS, Resident.Consent.REFUSED)
 OLDEST_YEARS = 125
 
