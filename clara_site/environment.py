@@ -6,6 +6,7 @@ import secrets
 import socket
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import ifaddr
 from django.core.exceptions import ImproperlyConfigured
@@ -43,6 +44,18 @@ def own_hosts() -> list[str]:
     name = socket.gethostname()
     literals = [address if isinstance(address, str) else f"[{address[0]}]" for address in addresses]
     return ["localhost", "127.0.0.1", "[::1]", name, f"{name}.local", *literals]
+
+
+def public_url() -> str:
+    url = os.environ.get("CLARA_PUBLIC_URL", "").strip().rstrip("/")
+    try:
+        parts = urlsplit(url)
+        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_usable = False
+    if url and not is_usable:
+        raise ImproperlyConfigured(f"CLARA_PUBLIC_URL must look like https://clara.example.org, not {url!r}")
+    return url
 
 
 def seconds(variable: str, default: float) -> float:

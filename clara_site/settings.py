@@ -15,9 +15,11 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 CLARA_DATA_DIR = environment.data_folder()
 CLARA_EMBEDDING_DIR = CLARA_DATA_DIR / "models" / "all-MiniLM-L6-v2"
-CLARA_PUBLIC_URL = env.str("CLARA_PUBLIC_URL", "").rstrip("/")
+CLARA_PUBLIC_URL = environment.public_url()
 # For links in notifications. Without a public address, `clara serve` fills in the one that it listens on.
 CLARA_LINK_BASE = CLARA_PUBLIC_URL or env.str("CLARA_LINK_BASE", "")
+# Set by `clara serve` for its workers, when it makes the certificate itself.
+CLARA_OWN_CERTIFICATE = env.bool("CLARA_OWN_CERTIFICATE", False)
 CLARA_METRICS_TOKEN = env.str("CLARA_METRICS_TOKEN", "").strip()
 CLARA_LLM_API_KEY = env.str("CLARA_LLM_API_KEY", "").strip()
 CLARA_LLM_BASE_URL = env.str("CLARA_LLM_BASE_URL", "").strip()
@@ -42,11 +44,12 @@ if CLARA_PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(CLARA_PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [CLARA_PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLARA_LINK_BASE.startswith("https:")
-if CLARA_PUBLIC_URL.startswith("https:"):
+# With Clara's own certificate, a browser must always be able to reach the plain page that says how to trust it.
+if CLARA_PUBLIC_URL.startswith("https:") and not CLARA_OWN_CERTIFICATE:
     SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     # Under the year that browsers' preload lists ask for, so that nobody else can put a home's name on one.
     SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
-    # Monitors ask each process directly, behind the proxy.
+    # Monitors ask each process directly, behind the proxy. The token for /metrics is taken so only on loopback.
     SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 
 INSTALLED_APPS = [

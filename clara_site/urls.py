@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from clara_site import failing, front, health, metrics
 from clara_site.demo import doors
+from clara_site.serving import trust
 
 handler500 = failing.failure_page
 
@@ -10,6 +11,8 @@ urlpatterns = [
     path("", front.front_page, name="front"),
     path("healthz", health.healthz, name="healthz"),
     path("metrics", metrics.metrics, name="metrics"),
+    path("trust/", trust.trust_page, name="trust"),
+    path("trust/clara.crt", trust.authority_file, name="authority_file"),
     path("demo/resident/<str:record_id>/", doors.enter_as_resident, name="demo_resident"),
     path("demo/staff/<str:username>/", doors.enter_as_staff, name="demo_staff"),
     path("voice/", include("clara_site.voice.urls")),

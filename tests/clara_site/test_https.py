@@ -6,6 +6,9 @@ import urllib.request
 import pytest
 from django.core.management import CommandError, call_command
 
+from clara_site.serving import tls
+from clara_site.serving.tls import Certificates
+from tests.clara_site.serving.ports import handshake, listening
 from tests.slow.processes import Installation
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificates")
@@ -45,6 +48,18 @@ class SecureInstallation(Installation):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), trusting)
         with opener.open(f"https://127.0.0.1:{self.port}{path}") as response:
             return response.headers
+
+
+def test_a_replaced_certificate_is_served_and_a_half_replaced_one_is_not(pem, monkeypatch):
+    monkeypatch.setattr(tls, "RELOAD_SECONDS", 0)
+    with listening(Certificates(pem / "own.crt", pem / "own.key")) as port:
+        own, other = ((pem / f"{name}.crt").read_bytes() for name in ("own", "other"))
+        first = handshake(port, own)
+
+        shutil.copy("other.crt", "own.crt")
+        assert handshake(port, own) == first
+        shutil.copy("other.key", "own.key")
+        assert handshake(port, other) != first
 
 
 @pytest.mark.slow

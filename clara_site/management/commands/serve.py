@@ -1,22 +1,32 @@
+import io
 import os
 import socket
+import sys
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import segno
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import connection
+from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
 from clara_site import environment
 from clara_site.certificates import check_certificate
 from clara_site.fetching import ModelFetcher
 from clara_site.management.commands import setup
+from clara_site.serving import addresses, own_certificates
+from clara_site.serving.proxies import read_proxies
+from clara_site.serving.shared_port import SharedPort
+from clara_site.serving.site import Site, adopt, choose_site
+from clara_site.serving.tls import Certificates
 from companion import configured, switchboard
 from companion.sockets.frames import FRAME_BYTES
 
-EVERY_ADDRESS = ("0.0.0.0", "::")
 MOST_WORKERS = 64
 # Enough for the embedding model on a working network, so that the first message gets the whole risk screen.
 HEAD_START_SECONDS = 20
@@ -27,31 +37,47 @@ class Command(setup.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets in the building connect")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 lets tablets in the building connect, by HTTPS"
+        )
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=1, help="above 1 needs DATABASE_URL and REDIS_URL")
-        parser.add_argument("--certfile", type=Path, help="a PEM certificate: serve HTTPS, which microphones need")
+        parser.add_argument("--certfile", type=Path, help="a PEM certificate, to serve in place of Clara's own")
         parser.add_argument("--keyfile", type=Path, help="its private key, unless that is in the same file")
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.check_workers(options["workers"])
-        scheme = self.secure(options["certfile"], options["keyfile"])
-        listener = self.listen(options["host"], options["port"])
+        certificate, key = options["certfile"], options["keyfile"]
+        self.check_given_certificate(certificate, key)
+        host = options["host"]
+        listener = self.listen(host, options["port"])
+        bound_to, port = listener.getsockname()[:2]
+        site = choose_site(host, port, on_network=not addresses.is_loopback(bound_to), has_certfile=bool(certificate))
+        adopt(site, host)
         self.prepare(options)
-        host = socket.gethostname() if options["host"] in EVERY_ADDRESS else options["host"]
-        host = f"[{host}]" if ":" in host else host
-        address = settings.CLARA_PUBLIC_URL or f"{scheme}://{host}:{listener.getsockname()[1]}"
-        self.adopt(address, host)
+        address, proxies = site.address, self.proxies()
         self.say(f"Language model: {settings.CLARA_LLM_MODEL if configured.resident_model() else 'none'}")
+        if site.has_own_certificate:
+            self.explain_trust(site)
         self.say(f"\nClara      {address}/\nResidents  {address}/chat/")
         self.say(f"Portal     {address}/portal/\nAdmin      {address}/admin/")
+        if site.has_own_certificate and host in addresses.EVERY_ADDRESS:
+            self.say(f"On this machine, http://localhost:{port}/ needs no certificate.")
         self.introduce(address)
         connection.close()
+        certificates = Certificates(certificate, key) if certificate or site.has_own_certificate else None
+        self.run_server(listener, options["workers"], proxies, certificates)
+
+    def run_server(
+        self, listener: socket.socket, workers: int, proxies: list[str], certificates: Certificates | None
+    ) -> None:
         environment.allow_many_sockets()
         config = uvicorn.Config(
-            "clara_site.asgi:application",
+            "clara_site.serving.worker:load_application",
+            factory=True,
+            forwarded_allow_ips=proxies,
             lifespan="on",
-            workers=options["workers"],
+            workers=workers,
             # Loading the models can keep a worker from answering for longer than the default.
             timeout_worker_healthcheck=30,
             log_config=None,
@@ -62,9 +88,12 @@ class Command(setup.Command):
             ws_max_size=FRAME_BYTES * 16,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=3,
-            ssl_certfile=options["certfile"],
-            ssl_keyfile=options["keyfile"],
         )
+        if certificates:
+            config.http = partial(SharedPort, certificates)  # type: ignore[assignment]
+            if sys.platform == "win32":
+                # Windows's usual event loop cannot wait for a byte without reading it.
+                config.loop = "asyncio:SelectorEventLoop"
         if config.workers == 1:
             uvicorn.Server(config).run(sockets=[listener])
         else:
@@ -91,23 +120,31 @@ class Command(setup.Command):
         if workers > 1 and lacking:
             raise CommandError(f"--workers above 1 needs {', and '.join(lacking)}.")
 
-    def adopt(self, address: str, host: str) -> None:
-        """Here, and through the environment in each worker, which reads the settings afresh."""
-        settings.ALLOWED_HOSTS.append(host)
-        settings.CLARA_LINK_BASE = os.environ["CLARA_LINK_BASE"] = address
-        settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = address.startswith("https:")
-        os.environ["CLARA_ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+    def check_given_certificate(self, certificate: Path | None, key: Path | None) -> None:
+        if key and not certificate:
+            raise CommandError("--keyfile needs --certfile.")
+        if certificate:
+            if settings.CLARA_PUBLIC_URL.startswith("http:"):
+                raise CommandError("CLARA_PUBLIC_URL must start with https: when --certfile is given.")
+            check_certificate(certificate, key)
 
-    def secure(self, certificate: Path | None, key: Path | None) -> str:
-        """Checks the certificate before a long set-up, and gives the scheme."""
-        if certificate is None:
-            if key:
-                raise CommandError("--keyfile needs --certfile.")
-            return "http"
-        if settings.CLARA_PUBLIC_URL.startswith("http:"):
-            raise CommandError("CLARA_PUBLIC_URL must start with https: when --certfile is given.")
-        check_certificate(certificate, key)
-        return "https"
+    def explain_trust(self, site: Site) -> None:
+        # Made now, so that a data folder that cannot hold it is reported at the start.
+        own_certificates.certificate_file(site.host)
+        page, drawing = addresses.plain_form(site.address) + reverse("trust"), io.StringIO()
+        self.say(f"\nClara has made its own certificate. On each tablet, phone and computer, first open\n{page}")
+        segno.make(page).terminal(drawing, compact=True, border=2)
+        # Some consoles cannot draw blocks, and the address above is enough.
+        with suppress(UnicodeEncodeError):
+            self.say(drawing.getvalue())
+        for authority in own_certificates.authorities():
+            self.say(f"SHA-256 fingerprint of {authority.name}:\n{authority.fingerprint}")
+
+    def proxies(self) -> list[str]:
+        believed, ignored = read_proxies(os.environ.get("FORWARDED_ALLOW_IPS", ""))
+        for entry in ignored:
+            self.say(f"Warning: {entry!r} in FORWARDED_ALLOW_IPS is ignored. Give the proxy's own address or network.")
+        return believed
 
     def listen(self, host: str, port: int) -> socket.socket:
         """Takes the port first, so that a busy one is reported before a long set-up."""

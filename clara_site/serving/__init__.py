@@ -1,0 +1,1 @@
+"""What `clara serve` puts between the network and the application."""
