@@ -36,6 +36,8 @@ CLARA_PIPER_FEMALE = env.str("CLARA_PIPER_FEMALE", "").strip()
 CLARA_PIPER_MALE = env.str("CLARA_PIPER_MALE", "").strip()
 # A larger body is spooled to disk, which a segment of speech (up to 5 MB) must never be.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
+# Each field of an edit form is posted with a fingerprint, and a long report or a resident's admin page has hundreds.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
 
 SECRET_KEY = environment.secret_key(CLARA_DATA_DIR)
 DEBUG = env.bool("CLARA_DEBUG", False)
@@ -87,6 +89,7 @@ MIDDLEWARE = [
     "caregivers.middleware.leave_a_station",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "caregivers.views.submissions.StaffFormsMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "companion.middleware.in_the_home",
     "axes.middleware.AxesMiddleware",
@@ -110,7 +113,8 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "caregivers.navigation.page_frame",
                 "caregivers.views.station_frame.station",
-            ]
+            ],
+            "builtins": ["caregivers.views.form_tags"],
         },
     }
 ]
