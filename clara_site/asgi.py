@@ -14,9 +14,12 @@ pages = get_asgi_application()
 # These need the apps, which the line above loads.
 from caregivers.sockets.board import BoardSocket  # noqa: E402
 from caregivers.sockets.circles import LoungeSocket, PanelSocket  # noqa: E402
+from clara_site.body_limits import limit_bodies  # noqa: E402
 from clara_site.loops import lifespan  # noqa: E402
-from clara_site.voice.intake import limit_audio  # noqa: E402
-from moderator.sockets.chat import CircleChatSocket  # noqa: E402
+from companion.sockets.chat import ChatSocket  # noqa: E402
+from moderator.sockets.chat import add_circles_to_chat  # noqa: E402
+
+add_circles_to_chat()
 
 
 async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
@@ -24,7 +27,7 @@ async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
 
 
 SOCKETS: dict[str, Any] = {
-    r"^ws/chat/$": CircleChatSocket.as_asgi(),
+    r"^ws/chat/$": ChatSocket.as_asgi(),
     r"^ws/board/$": BoardSocket.as_asgi(),
     r"^ws/circles/(?P<pk>\d{1,18})/$": PanelSocket.as_asgi(),
     r"^ws/circles/(?P<pk>\d{1,18})/lounge/$": LoungeSocket.as_asgi(),
@@ -32,4 +35,4 @@ SOCKETS: dict[str, Any] = {
 }
 routes: list[Any] = [re_path(pattern, socket) for pattern, socket in SOCKETS.items()]
 
-application = ProtocolTypeRouter({"http": limit_audio(pages), "websocket": URLRouter(routes), "lifespan": lifespan})
+application = ProtocolTypeRouter({"http": limit_bodies(pages), "websocket": URLRouter(routes), "lifespan": lifespan})

@@ -12,9 +12,11 @@ from caregivers.jobs.escalation import escalate
 from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
+from caregivers.jobs.submissions import expire_forms
 from caregivers.sockets.remembered import remember_staff_screens
-from clara_site.warming import keep_bank_embedded, warm_up
+from clara_site.warming import keep_bank_embedded, warm_late_embedder, warm_up
 from companion import switchboard, tallying
+from companion.remembered import remember_tablets
 from companion.sockets.presence import mark_connected
 from companion.workers import in_database
 from moderator.jobs.conducting import conduct
@@ -36,10 +38,13 @@ JOBS: list[tuple[Job, float]] = [
     (write_reports, 0.5),
     (index_library, 1),
     (mark_connected, 1),
+    (remember_tablets, 2),
     (remember_staff_screens, 2),
     (store_tallies, 5),
     (glean_knowledge, 5),
     (purge_old, 60),
+    (expire_forms, 600),
+    (warm_late_embedder, 2),
     (keep_bank_embedded, 60),
     (watch_baselines, 600),
 ]

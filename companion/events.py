@@ -5,6 +5,7 @@ from django.db import transaction
 from companion import switchboard
 
 BOARDS = "boards"
+NUDGED = {"type": "nudged"}
 
 
 def resident_group(resident_id: int) -> str:
@@ -13,7 +14,7 @@ def resident_group(resident_id: int) -> str:
 
 def nudge(group: str) -> None:
     """Tells a group's sockets to look again, once the present transaction is on disk."""
-    transaction.on_commit(lambda: switchboard.announce(group, {"type": "nudged"}), robust=True)
+    transaction.on_commit(lambda: switchboard.announce(group, NUDGED), robust=True)
 
 
 def alert_changed(resident_id: int | None) -> None:

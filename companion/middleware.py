@@ -11,7 +11,8 @@ def in_the_home(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
     """Shows times by the home's clock, and keeps pages out of the cache of a shared browser."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with timezone.override(Home.load().zone):
+        # Speech shows no times, and must be heard while the database is away.
+        with timezone.override(None if request.path.startswith("/voice/") else Home.load().zone):
             response = get_response(request)
         if "Cache-Control" not in response:
             add_never_cache_headers(response)

@@ -5,27 +5,45 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import DateTimeField
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from companion import configured
+from companion import configured, credentials, remembered
 from companion.actions.alerts import OWN_ROOM, Origin
 from companion.actions.turns import find_message, record_message, record_reply
 from companion.core import pipeline
 from companion.core.bank import Entry
 from companion.core.ports import LanguageModel
-from companion.core.risk.screen import is_plainly_a_call
-from companion.core.risk.tiers import Category, Risk, Tier
-from companion.core.situation import Situation
+from companion.core.risk.tiers import HELP_BUTTON, Category, CheckAnswer, Risk, Tier
+from companion.core.situation import Exchange, Situation
 from companion.models import Conversation, Home, Resident, Turn
+from companion.models.prepared import Prepared, Slot
 from companion.queries.bank import usable_entries
 from companion.queries.devices import resident_at
-from companion.queries.situation import HISTORY_TURNS, call_of, situation_of
-from companion.workers import in_emergency, in_thought, in_turn
+from companion.queries.situation import call_of, situation_of
+from companion.screening import screen_on_arrival
+from companion.workers import DatabaseThreads, in_emergency, in_reading, in_thought, in_turn
 
 logger = logging.getLogger(__name__)
 
 MESSAGE_LENGTH = 4000
 MESSAGES_A_MINUTE = 60
+MINUTE = timedelta(minutes=1)
+# A message that claims to be older is stored as this old.
+OLDEST_MESSAGE = timedelta(days=7)
+
+# The limit counts by arrival. `oldest` changes no result, but lets the index on `at` be used.
+_arrivals = Prepared(
+    lambda: (
+        Turn.objects.filter(resident=Slot("resident"), speaker=Turn.Speaker.RESIDENT)
+        .filter(at__gte=Slot("oldest", DateTimeField))
+        .alias(arrived_at=Coalesce("received_at", "at"))
+        .filter(arrived_at__gt=Slot("since", DateTimeField), arrived_at__lte=Slot("now", DateTimeField))
+        .order_by()
+        .values_list("pk")
+    )
+)
 
 
 class Declined(Exception):
@@ -55,6 +73,8 @@ class Heard:
     hearing: pipeline.Hearing
     around: Surroundings
     reply: Turn | None = None
+    # False for words to a circle, which the circle answers.
+    needs_reply: bool = True
 
 
 async def hear(
@@ -67,26 +87,59 @@ async def hear(
     now: datetime | None = None,
     device_id: int | None = None,
     origin: Origin = OWN_ROOM,
+    said_at: datetime | None = None,
+    on_arrival: Risk | None = None,
 ) -> Heard:
-    """Limits are applied after the screen, and only to a message that it found harmless."""
-    moment = now or timezone.now()
+    """Limits are applied after the screen, and only to a message that it found harmless.
+
+    `on_arrival` is what `screening.screen_on_arrival` made of the message, if the caller has already asked it.
+    """
 
     def screen_and_store() -> Heard:
         resident = resident_at(device_id) if device_id else Resident.objects.get(pk=resident_id)
         if resident is None:
             raise Unpaired
-        around, stored = _look_up(resident, message_id, moment)
-        if pressed_help:
-            risk = Risk(Tier.IMMEDIATE, Category.HELP, layer="button", rule="Help button")
-            hearing = replace(pipeline.listen("", around.situation, None), risk=risk)
-        else:
-            hearing = _listen(text if stored is None else stored.text, around.situation)
+        moment, home = now or timezone.now(), Home.load()
+        stored = find_message(resident, message_id) if message_id else None
+        around = _surroundings(resident, home, moment, before=stored if stored and stored.text == text else None)
+        hearing = _listen(text, around.situation, pressed_help)
         if stored is None:
-            return _store(around, text, message_id, hearing, conversation, origin, moment)
-        hearing = replace(hearing, risk=_risk_of(stored, hearing.risk))
-        return Heard(stored, hearing, around, getattr(stored, "reply", None))
+            if not hearing.risk.needs_script:
+                _apply_limits(around, text, moment)
+            stored = store(around, hearing, message_id, moment)
+        if stored.text != text and hearing.risk.needs_script:
+            # The id was used before for other words. The new id is the same for each resend of these ones.
+            stored = store(around, hearing, credentials.digest(f"{message_id} {text}"), moment)
+        return _as_first_heard(stored, hearing, around)
 
-    return await (in_emergency if pressed_help or is_plainly_a_call(text) else in_turn)(screen_and_store)
+    def store(around: Surroundings, hearing: pipeline.Hearing, stored_id: str, moment: datetime) -> Turn:
+        turn = record_message(
+            resident=around.resident,
+            text=text,
+            hearing=hearing,
+            now=moment,
+            message_id=stored_id,
+            conversation=conversation,
+            said_at=said_at,
+            origin=origin,
+        )
+        said = Exchange(turn.at, text, hearing.distress, hearing.risk.tier, hearing.risk.category)
+        remembered.note_message(around.resident.pk, around.situation.history, said)
+        return turn
+
+    if on_arrival is None:
+        on_arrival = HELP_BUTTON if pressed_help else await screen_on_arrival(text, resident_id)
+    return await threads_for(on_arrival)(screen_and_store)
+
+
+async def screen_in_context(resident_id: int, text: str) -> Risk:
+    """What `hear` would make of the text. Nothing is stored."""
+    around = await in_reading(lambda: _surroundings(Resident.objects.get(pk=resident_id), Home.load(), timezone.now()))
+    return (await in_thought(_listen, text, around.situation, pressed_help=False)).risk
+
+
+def threads_for(risk: Risk) -> DatabaseThreads:
+    return in_emergency if risk.needs_script else in_turn
 
 
 async def answer(heard: Heard, *, deadline: float | None = None, now: datetime | None = None) -> Turn:
@@ -103,55 +156,31 @@ async def answer(heard: Heard, *, deadline: float | None = None, now: datetime |
     return await in_turn(record, await pipeline.answer(plan, model, seconds, configured.embedder()))
 
 
-async def sounds_urgent(text: str) -> bool:
-    """For when the database has failed: the screen, with nothing known of the resident."""
-    return (await in_thought(_listen, text, Situation(now=timezone.now()))).risk.tier.alerts
-
-
-def _look_up(resident: Resident, message_id: str, now: datetime) -> tuple[Surroundings, Turn | None]:
-    home = Home.load()
-    stored = find_message(resident, message_id) if message_id else None
+def _surroundings(resident: Resident, home: Home, now: datetime, before: Turn | None = None) -> Surroundings:
     try:
-        situation = situation_of(resident, home, now, before=stored)
+        situation = situation_of(resident, home, now, before=before)
     except Exception:
         logger.exception("Screening without context for resident %s", resident.pk)
         situation = Situation(now=now, crisis_line=home.crisis_line)
-    return Surroundings(resident, home, situation), stored
+    return Surroundings(resident, home, situation)
 
 
-def _listen(text: str, situation: Situation) -> pipeline.Hearing:
+def _listen(text: str, situation: Situation, pressed_help: bool) -> pipeline.Hearing:
+    if pressed_help:
+        return replace(pipeline.listen("", situation, None), risk=HELP_BUTTON)
     return pipeline.listen(text, situation, configured.embedder())
 
 
-def _risk_of(turn: Turn, heard_again: Risk) -> Risk:
-    """The decision already made and acted on, which a second hearing must not change."""
+def _as_first_heard(turn: Turn, hearing: pipeline.Hearing, around: Surroundings) -> Heard:
+    """A message that was sent before keeps the decision that was acted on then, and the reply that it had."""
+    # Only a turn that was found, and not one that was just made, comes with its reply loaded.
+    if not Turn.reply.is_cached(turn):
+        return Heard(turn, hearing, around)
     stored = turn.category or turn.suspicion
     category = Category(stored) if stored else None
-    return replace(heard_again, tier=Tier(turn.tier), category=category, check_answer=turn.trace.get("check_answer"))
-
-
-def _store(
-    around: Surroundings,
-    text: str,
-    message_id: str,
-    hearing: pipeline.Hearing,
-    conversation: Conversation | None,
-    origin: Origin,
-    now: datetime,
-) -> Heard:
-    risk = hearing.risk
-    if risk.tier.rank < Tier.CHECK.rank and risk.check_answer is None:
-        _apply_limits(around, text, now)
-    turn = record_message(
-        resident=around.resident,
-        text=text,
-        hearing=hearing,
-        now=now,
-        message_id=message_id,
-        conversation=conversation,
-        origin=origin,
-    )
-    return Heard(turn, hearing, around)
+    answer = CheckAnswer(turn.check_answer) if turn.check_answer else None
+    risk = replace(hearing.risk, tier=Tier(turn.tier), category=category, check_answer=answer)
+    return Heard(turn, replace(hearing, risk=risk), around, getattr(turn, "reply", None))
 
 
 def _apply_limits(around: Surroundings, text: str, now: datetime) -> None:
@@ -159,10 +188,8 @@ def _apply_limits(around: Surroundings, text: str, now: datetime) -> None:
         raise Declined("Chat is switched off for now. If you need someone, press Help.")
     if len(text) > MESSAGE_LENGTH:
         raise Declined(f"That is too long for me to take in at once. Please keep to {MESSAGE_LENGTH:,} characters.")
-    since = now - timedelta(minutes=1)
-    if sum(exchange.at > since for exchange in around.situation.history) < HISTORY_TURNS:
-        return
-    if around.resident.turns.filter(speaker=Turn.Speaker.RESIDENT, at__gt=since).count() >= MESSAGES_A_MINUTE:
+    arrived = _arrivals(resident=around.resident.pk, oldest=now - OLDEST_MESSAGE - MINUTE, since=now - MINUTE, now=now)
+    if len(arrived) >= MESSAGES_A_MINUTE:
         raise Declined("That is too many messages for one minute. Let us pause a moment. Help still works.")
 
 

@@ -57,7 +57,7 @@ in_database = DatabaseThreads("database", 2)
 in_reading = DatabaseThreads("reading", 2)
 # Screening, storing and answering a message.
 in_turn = DatabaseThreads("turn", 2)
-# The same for what is plainly a call for help, which must not queue behind a busy home's small talk.
+# The same for what may be a call for help, which must not queue behind a busy home's small talk.
 in_emergency = DatabaseThreads("emergency", 1)
 _in_background = DatabaseThreads("background", 1)
 _thought = ThreadPoolExecutor(2, "clara-thought")

@@ -13,7 +13,7 @@ from companion.actions.alerts import Origin
 from companion.actions.turns import record_guest_message
 from companion.core import pipeline
 from companion.core.ports import LanguageModel
-from companion.core.risk.tiers import CallStatus, CheckAnswer
+from companion.core.risk.tiers import CallStatus, CheckAnswer, Risk
 from companion.core.situation import Person
 from companion.models import Alert, Home
 from companion.queries.situation import fresh_situation
@@ -33,7 +33,14 @@ SCORING_SHARE = 0.3
 
 
 async def hear_member(
-    *, member: Member, text: str, message_id: str = "", pressed_help: bool = False, now: datetime | None = None
+    *,
+    member: Member,
+    text: str,
+    message_id: str = "",
+    pressed_help: bool = False,
+    now: datetime | None = None,
+    said_at: datetime | None = None,
+    on_arrival: Risk | None = None,
 ) -> talking.Heard:
     """The same screen and store as any message, and then a line of the circle."""
     circle = member.circle
@@ -45,6 +52,8 @@ async def hear_member(
         conversation=circle.conversation,
         now=now,
         origin=Origin(circle.place),
+        said_at=said_at,
+        on_arrival=on_arrival,
     )
     # A No to Clara's private question is not for the group, nor is a message first sent outside the circle.
     if heard.hearing.risk.check_answer is not CheckAnswer.NO and heard.turn.conversation_id == circle.conversation_id:

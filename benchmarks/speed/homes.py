@@ -74,8 +74,9 @@ def grow_history(total: int) -> None:
     )
     pk = Turn.objects.aggregate(last=Max("pk"))["last"] or 0
     columns = "id, conversation_id, resident_id, speaker, text, at, reply_to_id, tier, category, emotion, trace"
-    fixed = "speaker_name, message_id, intent, subtype, source, entry_key, restricted, distress, repeats"
-    values = "%s, " * 11 + "'', " * 6 + "false, 0, 0"
+    fixed = "speaker_name, message_id, intent, subtype, source, entry_key, suspicion, check_answer, place"
+    fixed += ", restricted, pressed_help, distress, repeats"
+    values = "%s, " * 11 + "'', " * 9 + "false, false, 0, 0"
     insert = f"INSERT INTO {Turn._meta.db_table} ({columns}, {fixed}) VALUES ({values})"
     for first in range(0, len(starts), 2000):
         rows: list[tuple[Any, ...]] = []

@@ -9,13 +9,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.views.decorators.http import require_POST, require_safe
 
+from clara_site.body_limits import SPEECH
 from clara_site.voice.guards import for_a_device, refusal
-from clara_site.voice.intake import TOO_LONG
 from clara_site.voice.segments import hear_segment
 from companion.models import Resident
 from companion.providers.speech_audio import SEGMENT_BYTES, TooLong, Undecodable
-from companion.sockets.frames import FRAME_BYTES, ID_LENGTH
+from companion.receiving import Message
+from companion.remembered import Tablet
+from companion.sockets.frames import FRAME_BYTES, NEEDS_AN_ID, is_usable_id, message_from
 from companion.voice import availability, listening, speaking
+from companion.workers import in_reading
 from moderator.core.language import read_toml
 
 logger = logging.getLogger(__name__)
@@ -30,13 +33,13 @@ _hearing: set[asyncio.Task[HttpResponse]] = set()
 
 @require_safe
 @for_a_device
-async def abilities(request: HttpRequest, resident: Resident) -> HttpResponse:
+async def abilities(request: HttpRequest, tablet: Tablet) -> HttpResponse:
     can = {"listening": not availability.why_not_listening(), "speaking": not availability.why_not_speaking()}
     # A page asks as it opens, so the models are ready by the time that anyone speaks.
     if can["listening"]:
         listening.warm_up()
     if can["speaking"]:
-        speaking.warm_up(resident.voice)
+        speaking.warm_up((await _resident_of(tablet)).voice)
     # Renews the CSRF cookie, which a page that stays open for months would otherwise outlive.
     get_token(request)
     return JsonResponse(can)
@@ -44,18 +47,15 @@ async def abilities(request: HttpRequest, resident: Resident) -> HttpResponse:
 
 @require_POST
 @for_a_device
-async def hear(request: HttpRequest, resident: Resident) -> HttpResponse:
-    message_id, circle = request.GET.get("id", ""), request.GET.get("circle", "")
-    if not 0 < len(message_id) <= ID_LENGTH or not message_id.isprintable():
-        detail = f'A segment needs an "id": a UUID, or other text of up to {ID_LENGTH} characters.'
-        return JsonResponse({"message": NOT_CAUGHT, "detail": detail}, status=400)
+async def hear(request: HttpRequest, tablet: Tablet) -> HttpResponse:
+    if not is_usable_id(request.GET.get("id")):
+        return JsonResponse({"message": NOT_CAUGHT, "detail": NEEDS_AN_ID}, status=400)
     recording = request.read(SEGMENT_BYTES + 1)
     if len(recording) > SEGMENT_BYTES:
-        return refusal(TOO_LONG, 413)
-    # A bad circle id is ignored, not refused: the words may be a call for help.
-    seat = int(circle) if circle.isdecimal() and len(circle) <= 18 else None
+        return refusal(SPEECH.message, 413)
+    message = message_from("", request.GET["id"], request.GET.get("circle"), request.GET.get("age_ms"))
     # Django cancels a view whose device has gone, and a tablet that was dropped in a fall must still be heard.
-    task = asyncio.create_task(_hear(resident, recording, message_id, seat))
+    task = asyncio.create_task(_hear(tablet, recording, message))
     _hearing.add(task)
     task.add_done_callback(_hearing.discard)
     return await asyncio.shield(task)
@@ -63,7 +63,7 @@ async def hear(request: HttpRequest, resident: Resident) -> HttpResponse:
 
 @require_POST
 @for_a_device
-async def say(request: HttpRequest, resident: Resident) -> HttpResponse:
+async def say(request: HttpRequest, tablet: Tablet) -> HttpResponse:
     try:
         asked = json.loads(request.read(FRAME_BYTES))
         text, speaker = asked["text"], asked.get("speaker") or "Clara"
@@ -73,6 +73,7 @@ async def say(request: HttpRequest, resident: Resident) -> HttpResponse:
         return refusal('Send up to 64 KB of JSON, with a "text" and a "speaker" that are strings.', 400)
     if len(text) > speaking.TEXT_LENGTH:
         return refusal(f"Send up to {speaking.TEXT_LENGTH:,} characters at a time.", 413)
+    resident = await _resident_of(tablet)
     try:
         wav = await speaking.speak(
             text, voice=resident.voice, speed=float(resident.speech_speed), companion=_part_of(speaker)
@@ -82,19 +83,23 @@ async def say(request: HttpRequest, resident: Resident) -> HttpResponse:
     return HttpResponse(wav, content_type="audio/wav")
 
 
-async def _hear(resident: Resident, recording: bytes, message_id: str, circle: int | None) -> HttpResponse:
+async def _resident_of(tablet: Tablet) -> Resident:
+    return await in_reading(Resident.objects.get, pk=tablet.resident_id)
+
+
+async def _hear(tablet: Tablet, recording: bytes, message: Message) -> HttpResponse:
     try:
-        text, stored = await hear_segment(resident=resident, recording=recording, message_id=message_id, circle=circle)
+        text, stored = await hear_segment(tablet=tablet, recording=recording, message=message)
     except Undecodable:
         return refusal(NOT_CAUGHT, 400)
     except TooLong:
-        return refusal(TOO_LONG, 413)
+        return refusal(SPEECH.message, 413)
     except listening.Busy:
         return JsonResponse({"message": NOT_LISTENING}, status=429, headers={"Retry-After": "2"})
     except availability.Unavailable:
         return refusal(NOT_LISTENING, 503)
     except Exception:
-        logger.exception("Speech from resident %s was not heard", resident.pk)
+        logger.exception("Speech from resident %s was not heard", tablet.resident_id)
         return refusal(NOT_CAUGHT, 500)
     return JsonResponse({"text": text, "stored": stored})
 

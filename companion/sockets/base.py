@@ -11,12 +11,12 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from companion import switchboard
-from companion.sockets.frames import BadFrame, read_frame
+from companion.sockets.frames import BadFrame, Frame, read_frame
 from companion.sockets.handshake import UNAUTHORISED, Handshake, read_handshake
 
 logger = logging.getLogger(__name__)
 
-Frame = dict[str, Any]
+__all__ = ["ADMIT_WITHIN", "TRY_AGAIN_LATER", "Frame", "LiveSocket"]
 
 TRY_AGAIN_LATER = 1013
 ADMIT_WITHIN = 1
@@ -54,7 +54,7 @@ class LiveSocket(AsyncWebsocketConsumer):
         """Channels' own loop spends a thread hop on each frame, to close connections that these sockets never open."""
         self.scope, self.base_send = scope, send
         self.tasks: set[asyncio.Task[None]] = set()
-        self.ended = False
+        self.admitted = self.ended = False
         self.stale = asyncio.Event()
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
@@ -70,8 +70,7 @@ class LiveSocket(AsyncWebsocketConsumer):
             logger.exception("%s could not admit anyone", type(self).__name__)
             # A close code sent before `accept` arrives as a 403, which would say that the credential is wrong.
             await self.accept()
-            self.ended = True
-            await self.close(TRY_AGAIN_LATER)
+            await self.end(TRY_AGAIN_LATER)
             return
         if groups is None:
             # A browser cannot see why a handshake failed, so a page of ours is told by a close code.
@@ -79,7 +78,7 @@ class LiveSocket(AsyncWebsocketConsumer):
                 await self.accept()
             await self.end()
             return
-        self.following = groups
+        self.following, self.admitted = groups, True
         switchboard.listen(groups, self.notice)
         await self.accept()
         self.start(self._keep_looking())
@@ -104,16 +103,18 @@ class LiveSocket(AsyncWebsocketConsumer):
         for task in self.tasks:
             task.cancel()
 
-    async def end(self) -> None:
+    async def end(self, code: int = UNAUTHORISED) -> None:
+        self.admitted = False
         if not self.ended:
             self.ended = True
-            await self.close(UNAUTHORISED)
+            await self.close(code)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.ended:
+        # Not `ended`: what a device sent just before its link dropped must still be heard.
+        if not self.admitted:
             return
         try:
-            frame = read_frame(text_data)
+            frame = read_frame(text_data or bytes_data or "")
             if frame["type"] == "ping":
                 await self.send_frame({"type": "pong"})
             else:

@@ -1,166 +1,260 @@
-"""/ws/chat/: one resident talking with Clara."""
+"""/ws/chat/: the one socket of a resident's tablet.
+
+Each frame is handled in a task of its own, so the socket is always free to read the next. Frames take effect in the
+order in which they came, except that a call for help goes ahead of any that are slow.
+"""
 
 import asyncio
 import logging
+import random
 import time
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from django.conf import settings
 from django.utils import timezone
 
-from companion import events, talking, tallying
+from companion import events, receiving, remembered, switchboard, talking, tallying
 from companion.actions.devices import report_microphone
 from companion.actions.turns import claim_introduction
-from companion.core.choosing.tap_replies import tap_replies
-from companion.core.risk.screen import is_plainly_a_call
-from companion.core.vocabulary import Source
+from companion.core.risk.tiers import Risk
 from companion.models import Device, Resident, Turn
-from companion.queries.knowledge import photos_for
-from companion.queries.tablet import conversation_of, status_of, unanswered_message, voice_of
-from companion.sockets.base import Frame
-from companion.sockets.frames import BadFrame, Message, read_message
-from companion.sockets.resident import ResidentSocket
-from companion.workers import in_database
+from companion.queries.devices import COOKIE, device_for
+from companion.queries.tablet import conversation_of, unanswered_message, voice_of
+from companion.receiving import Message
+from companion.remembered import Tablet
+from companion.screening import most_worrying_part
+from companion.sockets import presence
+from companion.sockets.base import TRY_AGAIN_LATER, LiveSocket
+from companion.sockets.display import Display, Reassigned
+from companion.sockets.frames import BadFrame, Frame, MessageFrame, read_message
+from companion.sockets.handshake import Handshake
+from companion.sockets.replies import INTRODUCTION, not_stored, reply_frame
+from companion.workers import in_database, in_reading
 
 logger = logging.getLogger(__name__)
 
-INTRODUCTION = "I am Clara, an AI companion, not a person. If you need someone, press Help."
-NOT_STORED = "I could not pass that on. If you need someone, please press your bell or call out."
-STORED_WITHIN = 5
+# Other apps add their own types of frame here. A handler may raise `BadFrame`.
+FRAME_HANDLERS: dict[str, Callable[[Tablet, Frame], Awaitable[None]]] = {}
+
+# A call gives earlier frames this many seconds, because what was said just before it may change what it means.
+CALL_WAITS_SECONDS = 0.25
+# Past this many, a frame that is not a call is refused, and the page sends it again.
+MOST_WAITING = 200
+# Past this many, the socket stops reading until the screen has caught up.
+MOST_UNSCREENED = 32
+LOOK_WHILE_WAITING, LOOK_WITHOUT_NUDGES, LOOK_AT_REST = 3, 30, 180
+
+# These outlive their socket: a tablet that is dropped in a fall must still be heard.
+_handling: set[asyncio.Task[None]] = set()
 
 
-class ChatSocket(ResidentSocket):
-    async def connect(self) -> None:
+class ChatSocket(LiveSocket):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.unfinished: set[asyncio.Task[None]] = set()
+        self.unscreened = asyncio.Semaphore(MOST_UNSCREENED)
         self.composing: dict[str, asyncio.Task[None]] = {}
-        # Ordinary replies go one at a time, so that each knows what the last one said.
-        self.in_order = asyncio.Lock()
-        await super().connect()
+        # Replies from a language model go one at a time, so that each knows what the last one said.
+        self.one_reply_at_a_time = asyncio.Lock()
+        self.restoring = asyncio.Lock()
+        self.owes_state = False
+        self.last_call_arrived = 0.0
+
+    async def admit(self, handshake: Handshake) -> list[str] | None:
+        device = await in_reading(device_for, _token_in(handshake))
+        return self._serve(remembered.note_tablet(device)) if device else None
+
+    def admit_from_memory(self, handshake: Handshake) -> list[str] | None:
+        tablet = remembered.tablet_with(_token_in(handshake))
+        return self._serve(tablet) if tablet else None
+
+    def _serve(self, tablet: Tablet) -> list[str]:
+        self.tablet, self.display = tablet, Display(tablet, self.send_frame)
+        presence.connected[self] = tablet.device_id
+        self.stale.set()
+        return [events.resident_group(tablet.resident_id)]
+
+    async def disconnect(self, code: int) -> None:
+        presence.connected.pop(self, None)
+        await super().disconnect(code)
+
+    # Keeping the display true.
+
+    @property
+    def look_every(self) -> float:
+        if self.display.is_waiting:
+            return LOOK_WHILE_WAITING
+        return LOOK_WITHOUT_NUDGES if switchboard.relay.is_lost else LOOK_AT_REST
+
+    def notice(self, event: switchboard.Event) -> None:
+        if event == switchboard.MISSED and not self.display.is_waiting:
+            # Spread out: every tablet in the home is told this at once.
+            asyncio.get_running_loop().call_later(random.uniform(0, LOOK_WITHOUT_NUDGES), self.stale.set)
+        else:
+            self.stale.set()
+
+    async def look(self) -> None:
+        try:
+            await self.display.refresh()
+        except talking.Unpaired:
+            await self.end()
+        except Reassigned:
+            # The tablet reconnects as the record that was kept, and sends again whatever was not received.
+            await self.end(TRY_AGAIN_LATER)
+        else:
+            if self.owes_state:
+                self.owes_state = False
+                self._in_order(self._restore)
+
+    async def could_not_look(self) -> None:
+        await self.display.show_outage()
+
+    # Frames from the tablet.
 
     async def take(self, frame: Frame) -> None:
-        if frame["type"] == "sync":
-            await self.restore()
-        elif frame["type"] in ("message", "help"):
-            await self.receive_message(read_message(frame))
+        if frame["type"] in ("message", "help"):
+            sent = read_message(frame)
+            await self.unscreened.acquire()
+            self._handle(self._receive_message(sent, time.monotonic(), earlier=set(self.unfinished)))
+        elif len(self.unfinished) >= MOST_WAITING:
+            raise BadFrame("Too many frames are waiting. Send this one again shortly.")
+        elif frame["type"] == "sync":
+            self._in_order(self._restore)
         elif frame["type"] == "microphone" and frame.get("state") in Device.Microphone.values:
-            await in_database(report_microphone, device_id=self.device_id, state=frame["state"])
+            self._in_order(
+                partial(in_database, report_microphone, device_id=self.tablet.device_id, state=frame["state"])
+            )
+        elif handler := FRAME_HANDLERS.get(frame["type"]):
+            self._in_order(partial(handler, self.tablet, frame))
         else:
             raise BadFrame('Unknown frame type. Send "message", "help", "sync" or "ping".')
 
-    async def restore(self) -> None:
-        state, unanswered = await in_database(self._read_state)
-        self.status = {key: state[key] for key in self.status}
-        await self.send_frame({"type": "state", **state})
-        self.stale.set()
-        if unanswered:
-            await self.receive_message(Message(unanswered.message_id, unanswered.text))
-
-    async def receive_message(self, message: Message) -> None:
-        arrived = time.monotonic()
-        overdue = asyncio.get_running_loop().call_later(STORED_WITHIN, self._if_a_call_sound_it, message)
+    async def _receive_message(self, sent: MessageFrame, arrived: float, earlier: set[asyncio.Task[None]]) -> None:
         try:
-            heard = await self.hear(message)
+            text = await most_worrying_part(sent.message.text, self.tablet.resident_id)
+            message = replace(sent.message, text=text)
+            risk = await receiving.screen(self.tablet, message)
+        finally:
+            self.unscreened.release()
+        if risk.tier.alerts:
+            await _after(earlier, CALL_WAITS_SECONDS)
+            self.last_call_arrived = max(self.last_call_arrived, arrived)
+        elif sent.fault and not risk.needs_script:
+            raise BadFrame(sent.fault)
+        elif len(earlier) >= MOST_WAITING:
+            raise BadFrame(not_stored(bell=self.display.can_use_bell))
+        else:
+            await _after(earlier)
+        await self._store_and_answer(message, risk, sent.sent_id, arrived)
+
+    async def _store_and_answer(self, message: Message, risk: Risk, sent_id: str | int, arrived: float) -> None:
+        try:
+            heard = await receiving.store(self.tablet, message, risk)
         except talking.Unpaired:
             await self.end()
             return
         except talking.Declined as declined:
-            await self.send_frame({"type": "error", "id": message.id, "message": str(declined)})
+            await self.send_frame({"type": "error", "id": sent_id, "message": str(declined)})
             return
         except Exception:
-            logger.exception("A message from resident %s was not stored", self.resident_id)
+            logger.exception("A message from resident %s was not stored", self.tablet.resident_id)
             tallying.UNSTORED.add()
             # No "id": the page keeps the message and sends it again.
-            await self.send_frame({"type": "error", "message": NOT_STORED})
-            if message.pressed_help or await talking.sounds_urgent(message.text):
-                self._sound_unsaved(message)
+            await self.send_frame({"type": "error", "message": not_stored(bell=self.display.can_use_bell)})
             return
-        finally:
-            overdue.cancel()
-        await self.send_frame({"type": "received", "id": message.id})
-        if message.id not in self.composing:
-            await self.respond(heard, arrived)
+        # A `state` that was read before this was stored would take it off the page, so that goes first.
+        async with self.restoring:
+            await self.send_frame({"type": "received", "id": sent_id})
+        if heard.needs_reply:
+            await self._answer(heard, sent_id, arrived)
 
-    def _if_a_call_sound_it(self, message: Message) -> None:
-        """A database that hangs must not hold up a call for longer than one that fails."""
-        if message.pressed_help or is_plainly_a_call(message.text):
-            self._sound_unsaved(message)
-
-    def _sound_unsaved(self, message: Message) -> None:
-        events.call_unsaved(
-            message_id=message.id,
-            resident_id=self.resident_id,
-            unit_id=self._lives_at[1],
-            place=self.place,
-            tier="immediate",
-        )
-
-    async def hear(self, message: Message) -> talking.Heard:
-        return await talking.hear(
-            resident_id=self.resident_id,
-            device_id=self.device_id,
-            text=message.text,
-            message_id=message.id,
-            pressed_help=message.pressed_help,
-        )
-
-    async def respond(self, heard: talking.Heard, arrived: float) -> None:
+    async def _answer(self, heard: talking.Heard, sent_id: str | int, arrived: float) -> None:
+        stored_id = heard.turn.message_id
         if heard.hearing.risk.tier.alerts:
             # What was being written took no account of this, and may now be false comfort.
             for task in self.composing.values():
                 task.cancel()
-            await self._reply(heard, arrived)
+            await self._send_reply(heard, sent_id, arrived)
         elif heard.around.model is None:
-            await self._reply(heard, arrived)
-        else:
-            message_id = heard.turn.message_id
-            self.composing[message_id] = self.start(self._reply_in_order(heard, arrived))
-            self.composing[message_id].add_done_callback(lambda _: self.composing.pop(message_id, None))
+            await self._send_reply(heard, sent_id, arrived)
+        elif stored_id not in self.composing:
+            self.composing[stored_id] = self.start(self._send_model_reply(heard, sent_id, arrived))
+            self.composing[stored_id].add_done_callback(lambda _: self.composing.pop(stored_id))
 
-    async def _reply_in_order(self, heard: talking.Heard, arrived: float) -> None:
-        async with self.in_order:
-            await self._reply(heard, arrived)
+    async def _send_model_reply(self, heard: talking.Heard, sent_id: str | int, arrived: float) -> None:
+        async with self.one_reply_at_a_time:
+            await self._send_reply(heard, sent_id, arrived)
 
-    async def _reply(self, heard: talking.Heard, arrived: float) -> None:
+    async def _send_reply(self, heard: talking.Heard, sent_id: str | int, arrived: float) -> None:
+        def is_overtaken() -> bool:
+            """Small talk that a call for help has gone ahead of is stored, but is no longer worth answering."""
+            return arrived < self.last_call_arrived and not heard.hearing.risk.needs_script
+
+        if is_overtaken():
+            return
+        frame = await reply_frame(heard, to=sent_id, arrived=arrived, bell=self.display.can_use_bell)
+        if not is_overtaken():
+            await self.send_frame(frame)
+        if heard.turn.conversation.resident_id is None:
+            # A private word in a circle is shown among the circle's own lines.
+            self.stale.set()
+
+    async def _restore(self) -> None:
+        arrived = time.monotonic()
         try:
-            left = settings.CLARA_LLM_DEADLINE - (time.monotonic() - arrived)
-            reply = heard.reply or await talking.answer(heard, deadline=left)
-            frame = await in_database(_reply_frame, heard, reply)
-            if not heard.reply:
-                _count(reply, time.monotonic() - arrived)
+            async with self.restoring:
+                status = await self.display.start_afresh()
+                resident, state, unanswered = await in_reading(self._read_state)
+                await self.send_frame({"type": "state", **state, **status})
         except Exception:
-            logger.exception("No reply was stored for resident %s", self.resident_id)
-            frame = {"type": "error", "message": "I have your message. If you need someone, please press your bell."}
-        await self.send_frame(frame)
+            # The next look says why, and asks again once the database is back.
+            self.owes_state = True
+            return
+        finally:
+            self.stale.set()
+        if state["greeting"]:
+            await in_database(claim_introduction, resident=resident, now=timezone.now())
+        if unanswered:
+            message = Message(unanswered.message_id, unanswered.text)
+            # It is already stored, so whatever it says there is nothing to sound.
+            await self._store_and_answer(message, Risk(), message.id, arrived)
 
-    def _read_state(self) -> tuple[Frame, Turn | None]:
-        resident, now = Resident.objects.get(pk=self.resident_id), timezone.now()
-        state = {
-            **conversation_of(resident, now),
-            **status_of(resident, now),
-            "greeting": None,
-            "voice": voice_of(resident),
-        }
-        if not state["turns"]:
-            claim_introduction(resident=resident, now=now)
-            state["greeting"] = f"Hello, {resident.name}. {INTRODUCTION}"
-        return state, unanswered_message(resident, now)
+    def _read_state(self) -> tuple[Resident, Frame, Turn | None]:
+        resident, now = self.display.resident(), timezone.now()
+        state = {**conversation_of(resident, now), "voice": voice_of(resident)}
+        state["greeting"] = None if state["turns"] else f"Hello, {resident.name}. {INTRODUCTION}"
+        return resident, state, unanswered_message(resident, now)
+
+    def _in_order(self, work: Callable[[], Awaitable[object]]) -> None:
+        earlier = set(self.unfinished)
+
+        async def after_earlier_frames() -> None:
+            await _after(earlier)
+            await work()
+
+        self._handle(after_earlier_frames())
+
+    def _handle(self, work: Coroutine[Any, Any, None]) -> None:
+        async def reporting_faults() -> None:
+            try:
+                await work
+            except BadFrame as error:
+                await self.send_frame({"type": "error", "message": str(error)})
+            except Exception:
+                logger.exception("A frame from resident %s was not handled", self.tablet.resident_id)
+
+        task = asyncio.create_task(reporting_faults())
+        for tasks in (self.unfinished, _handling):
+            tasks.add(task)
+            task.add_done_callback(tasks.discard)
 
 
-def _count(reply: Turn, seconds: float) -> None:
-    fell_back = reply.source == Source.BANK and reply.trace["attempts"] > 0
-    tallying.REPLIES.add(source=reply.source, fallback=str(fell_back).lower())
-    tallying.REPLY_SECONDS.observe(seconds, source=reply.source)
+def _token_in(handshake: Handshake) -> str | None:
+    return handshake.bearer or handshake.cookies.get(COOKIE)
 
 
-def _reply_frame(heard: talking.Heard, reply: Turn) -> Frame:
-    scripted = reply.source == Source.SCRIPT
-    introduce = not scripted and claim_introduction(resident=heard.around.resident, now=timezone.now())
-    photo = photos_for([reply]).get(reply.entry_key)
-    return {
-        "type": "reply",
-        "to": heard.turn.message_id,
-        "text": reply.text,
-        "pacing": reply.trace["pacing"],
-        **({"photo": photo} if photo else {}),
-        "urgent": scripted,
-        "notice": INTRODUCTION if introduce else None,
-        "suggestions": tap_replies(reply.intent, reply.subtype, waiting=heard.hearing.risk.tier.alerts),
-    }
+async def _after(tasks: set[asyncio.Task[None]], at_most: float | None = None) -> None:
+    if tasks:
+        await asyncio.wait(tasks, timeout=at_most)

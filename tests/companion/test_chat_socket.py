@@ -34,7 +34,7 @@ def test_a_message_is_received_then_answered_with_nothing_private(tablet):
 
     assert tablet.frames[0] == {"type": "received", "id": sent}
     assert " ".join(chunk["text"] for chunk in reply["pacing"]["chunks"]) == reply["text"]
-    assert set(reply) == {"type", "to", "text", "pacing", "urgent", "notice", "suggestions"}
+    assert set(reply) == {"type", "to", "text", "pacing", "urgent", "private", "notice", "suggestions"}
     said, answered = Turn.objects.all()
     assert (said.emotion, answered.intent, answered.text) in {
         (emotion, "emotional_validation", reply["text"]) for emotion in ("sad", "lonely")
