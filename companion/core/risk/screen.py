@@ -13,9 +13,6 @@ from companion.core.text import storable
 
 logger = logging.getLogger(__name__)
 
-# Characters. Longer than this, the rules are no longer quick.
-_GLANCE = 600
-
 
 def screen(text: str, situation: Situation, embedder: Embedder | None, distress: float = 0.0) -> Risk:
     """The same decision for the same message every time. With no working embedder, rules alone decide."""
@@ -33,11 +30,6 @@ def screen(text: str, situation: Situation, embedder: Embedder | None, distress:
         medical_question=any(found.medical_question for found in heard),
         safeguarding=next((category for category in sorted(SAFEGUARDING) if category in suspected), None),
     )
-
-
-def is_plainly_a_call(text: str) -> bool:
-    """Quick, and by rules alone: enough to put a message first, and never a reason to leave one unscreened."""
-    return len(text) <= _GLANCE and any(risk.tier.alerts for risk in heard_by_rules(storable(text)))
 
 
 def _all_heard(text: str, situation: Situation, embedder: Embedder | None) -> list[Risk]:

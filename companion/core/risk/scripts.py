@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.core.english.utterance import read
 from companion.core.language import read_toml
-from companion.core.risk.status import status_is_news, status_line, status_said_to  # noqa: F401
+from companion.core.risk.status import status_is_news, status_said_to
 from companion.core.risk.tiers import HELP_BUTTON, SAFEGUARDING, CallStatus, Category, Risk, Tier
 from companion.core.situation import Call, Situation
 
