@@ -3,10 +3,24 @@
 import re
 import unicodedata
 
+import charset_normalizer
 import sentencex
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+
+
+def text_from_bytes(content: bytes) -> str | None:
+    """None unless it is UTF-8, UTF-16 or UTF-32 with its mark, or Windows-1252.
+
+    With no sample to score, the first of those that decodes the whole is taken. Scores misjudge short text: they
+    read "37°C" in UTF-8 as Windows-1252, and "£5" in Windows-1252 as no text at all.
+    """
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    return None if match is None else str(match)
 
 
 def fold(text: str) -> str:

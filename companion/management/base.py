@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from companion.core.decoding import decode
+from companion.core.text import text_from_bytes
 from companion.models import Resident
 
 FILE_BYTES = 50 * 1024 * 1024
@@ -43,7 +43,7 @@ def resident_named(record_id: str) -> Resident:
 
 def numbered_lines(name: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, from a file in any common encoding or, for "-", as they arrive."""
-    lines = map(decode, sys.stdin.buffer) if name == "-" else _read(Path(name))
+    lines = (_text(line, "Standard input") for line in sys.stdin.buffer) if name == "-" else _read(Path(name))
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield number, line.strip()
@@ -57,4 +57,11 @@ def _read(path: Path) -> list[str]:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
     if len(content) > FILE_BYTES:
         raise CommandError(f"{path} is over the limit of 50 MB.")
-    return decode(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return _text(content, str(path)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _text(content: bytes, source: str) -> str:
+    text = text_from_bytes(content)
+    if text is None or "\0" in text:
+        raise CommandError(f"{source} is not text that Clara can read. Save it as UTF-8.")
+    return text

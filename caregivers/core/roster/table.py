@@ -7,7 +7,7 @@ from caregivers.core.roster.columns import find_headings, lacking, recognise
 from caregivers.core.roster.delimited import read_delimited
 from caregivers.core.roster.values import MAX_BYTES, TOO_LARGE, Line, Mapping, RosterRefusal, Row, Sheet
 from caregivers.core.roster.words import WORDS, key, mentions, tidy
-from companion.core.decoding import decode
+from companion.core.text import text_from_bytes
 
 _FOOTER = re.compile(WORDS["footer"], re.IGNORECASE)
 _NOT_ROSTERS = {
@@ -69,12 +69,11 @@ def _sheets(content: bytes) -> list[Sheet]:
     for mark, kind in _NOT_ROSTERS.items():
         if content.startswith(mark):
             raise RosterRefusal(f"This is {kind}. {_SAVE_AS}")
-    text = decode(content)
-    start = text[:2000]
-    if start.lstrip().lower().startswith(("<?xml", "<!doctype", "<html", "<table", '{"', "[{", "{\n", "[\n")):
+    text = text_from_bytes(content)
+    if text is None:
+        raise RosterRefusal("This is not a text file or a workbook that Clara can read. Save it as .xlsx or CSV UTF-8.")
+    if text[:2000].lstrip().lower().startswith(("<?xml", "<!doctype", "<html", "<table", '{"', "[{", "{\n", "[\n")):
         raise RosterRefusal(f"This is a web page, XML or JSON. {_SAVE_AS}")
-    if len(re.findall(r"[\x01-\x08\x0e-\x19\ufffd]", start)) > len(start) / 20:
-        raise RosterRefusal(f"This is not a text file or a workbook. {_SAVE_AS}")
     return [Sheet("", read_delimited(text))]
 
 
