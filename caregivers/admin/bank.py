@@ -7,10 +7,11 @@ from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 
 from caregivers.actions import audit
 from caregivers.admin.base import KeptAdmin, actor
-from caregivers.forms.merging import EditForm
+from caregivers.forms.merging import EditForm, fingerprint
 from companion.actions.bank import approve_entries, save_entry, set_withdrawn
 from companion.core import bank
 from companion.core.pacing import pace
@@ -18,6 +19,7 @@ from companion.core.subtypes import SUBTYPES
 from companion.models import BankEntry, Home
 from companion.queries.bank import in_use
 
+LISTED = "_listed-"
 UNREAD_CHANGE = "Saved but not approved, because someone else changed the wording meanwhile. Read it, then approve it."
 
 
@@ -114,7 +116,9 @@ class BankEntryAdmin(KeptAdmin):
 
     @admin.display(ordering="text")
     def wording(self, entry: BankEntry) -> str:
-        return entry.text
+        """The fingerprint comes back with an action, and shows whether this is still the wording that was read."""
+        shown = '{}<input type="hidden" name="{}{}" value="{}">'
+        return format_html(shown, entry.text, LISTED, entry.pk, fingerprint(entry.text))
 
     @admin.display
     def status(self, entry: BankEntry) -> str:
@@ -147,7 +151,15 @@ class BankEntryAdmin(KeptAdmin):
 
     @admin.action(description="Approve in my name", permissions=["change"])
     def approve(self, request: HttpRequest, entries: QuerySet[BankEntry]) -> None:
-        entries = _pinned(entries)
+        reworded = [
+            entry.pk
+            for entry in entries
+            if request.POST.get(f"{LISTED}{entry.pk}") not in (None, fingerprint(entry.text))
+        ]
+        if reworded:
+            warning = f"{len(reworded)} not approved, because someone else changed the wording after you read it."
+            self.message_user(request, warning, messages.WARNING)
+        entries = _pinned(entries.exclude(pk__in=reworded))
         self._report(request, approve_entries(entries=entries, actor=actor(request)), "approved")
         self._say_if_unused(request, entries)
 

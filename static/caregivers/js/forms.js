@@ -71,6 +71,10 @@ function fill(control, values) {
   }
 }
 
+// Otherwise the browser would suggest one person's entries, such as a resident's name, to whoever uses it next.
+for (const form of document.forms) {
+  if (!form.querySelector('[type="password"]')) form.setAttribute("autocomplete", "off");
+}
 addEventListener("input", (event) => event.target.form && typedIn.add(event.target.form));
 addEventListener("submit", ignoreSecondTap);
 document.addEventListener("clara:signing-out", keepUnsaved);

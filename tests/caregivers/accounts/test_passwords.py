@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from caregivers.actions.passwords import link_tokens
+from caregivers.actions.passwords import link_tokens, mail_reset_links
 from tests.caregivers.accounts.steps import NEW, browser_of, is_in, logged, sign_in
 from tests.factories import PASSWORD
 
@@ -45,6 +45,24 @@ def test_a_link_lasts_a_day(link, monkeypatch):
     tomorrow = datetime.now() + timedelta(hours=25)  # noqa: DTZ005 - as Django's own
     monkeypatch.setattr(link_tokens, "_now", lambda: tomorrow)
     assert "no longer works" in follow(link).text
+
+
+@pytest.mark.parametrize("maker", ["manager", "console", "mail"])
+def test_a_new_link_ends_the_old_one_even_if_it_is_already_open(carer, office, link, maker, mailoutbox):
+    holder = Client()
+    already_open = holder.get(link).url
+    if maker == "manager":
+        newest = office.post(reverse("password_link", args=[carer.pk])).context["link"]
+    elif maker == "console":
+        call_command("reset_password", carer.username, stdout=(printed := StringIO()), stderr=StringIO())
+        newest = printed.getvalue().strip()
+    else:
+        mail_reset_links(address=carer.email, site="http://testserver")
+        newest = re.search(r"http\S+", mailoutbox[0].body)[0]
+
+    assert "no longer works" in follow(link).text
+    assert "no longer works" in holder.post(already_open, NEW).text
+    assert follow(newest).status_code == 302
 
 
 def test_a_link_ends_with_the_account(carer, office, link):
