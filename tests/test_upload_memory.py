@@ -31,7 +31,7 @@ def word_of_empty_paragraphs():
 
 
 def different_words():
-    words = map("".join, itertools.islice(itertools.product(string.ascii_lowercase, repeat=4), 110_000))
+    words = map("".join, itertools.islice(itertools.product(string.ascii_lowercase, repeat=4), 61_000))
     return "\n\n".join(" ".join(line) + "." for line in zip(*[words] * 50, strict=True)).encode()
 
 
@@ -59,8 +59,8 @@ def test_a_webp_that_would_unpack_hugely_is_refused_with_the_limit():
     ("name", "make", "cause"),
     [
         pytest.param("a.docx", word_of_empty_paragraphs, "more memory", marks=pytest.mark.slow),
-        ("a.txt", different_words, "100,000 different words"),
-        ("a.md", one_word_under_long_headings, "1,000,000 words"),
+        ("a.txt", different_words, "60,000 different words"),
+        ("a.md", one_word_under_long_headings, "750,000 words"),
     ],
 )
 def test_a_document_that_would_fill_memory_is_refused_and_the_next_is_taken(home, name, make, cause):

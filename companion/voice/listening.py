@@ -18,7 +18,7 @@ WAITING_IN_ALL = 64
 _decoding = yielding_thread("clara-decoding")
 _listening = yielding_thread("clara-listening")
 # The child is kept for a day, so that a spoken call for help does not wait for one to start.
-_reader = ChildReader(most_seconds=10, idle_seconds=24 * 60 * 60)
+_reader = ChildReader(most_seconds=20, idle_seconds=24 * 60 * 60)
 _waiting: Counter[int] = Counter()
 _turns: dict[int, asyncio.Lock] = {}
 

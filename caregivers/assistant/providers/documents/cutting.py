@@ -10,8 +10,8 @@ from companion.providers.child_reader import ChildReader, TooDemanding
 
 # The server holds the index in memory, and its size follows these three. Each is above what 1,000 full pages need.
 MOST_PASSAGES = MOST_PAGES * 20
-MOST_SEARCHED_WORDS = MOST_PAGES * 1000
-MOST_DIFFERENT_WORDS = 100_000
+MOST_SEARCHED_WORDS = MOST_PAGES * 750
+MOST_DIFFERENT_WORDS = 60_000
 
 TOO_DEMANDING = "it needs far more memory or time to read than a document should. Split it, or save it as a new file"
 

@@ -15,12 +15,11 @@ from caregivers.assistant.providers.documents.reading import (
     assemble,
     table_rows,
 )
-from companion.core.decoding import decode
+from companion.core.text import text_from_bytes
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\A\s{0,20}---[ \t]*\n(\w[\w -]{0,40}:.{0,4000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _PROPERTY = re.compile(r"^(title|date|updated|reviewed|source):.*", re.IGNORECASE | re.MULTILINE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 # Text pasted from a web page has these where Markdown needs a plain space.
 _NO_BREAK_AFTER_MARK = re.compile(r"^(#{1,6}|[-*+]|\d{1,3}\.)\xa0", re.MULTILINE)
@@ -29,12 +28,11 @@ _ITEM = re.compile(r"[-*•]\s")
 
 
 def text_of(content: bytes) -> str:
-    text = decode(content).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\x00")
-    text = _TERMINAL_COLOUR.sub("", text)
-    sample = text[:20_000]
-    if len(_CONTROL.findall(sample)) + sample.count("\ufffd") > len(sample) / 50:
-        raise Refused("it is corrupt, or is not text. Save it again as PDF, Word or text")
-    return text.replace("\x00", "")
+    text = text_from_bytes(content)
+    if text is None:
+        raise Refused("it is corrupt, or is not text. Save it again as PDF, Word or UTF-8 text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\x00", "").rstrip("\x1a")
+    return _TERMINAL_COLOUR.sub("", text)
 
 
 def read_markdown(content: bytes) -> Reading:
