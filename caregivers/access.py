@@ -3,7 +3,8 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from caregivers.models import Role, User
-from companion.models import Alert, Conversation, Resident, Turn
+from companion.core.risk.tiers import SAFEGUARDING
+from companion.models import Alert, AlertEvent, Conversation, Resident, Turn
 from moderator.models import Circle, Member
 
 
@@ -43,18 +44,45 @@ def circles_for(user: User) -> QuerySet[Circle]:
 
 
 def alerts_for(user: User) -> QuerySet[Alert]:
-    """Their residents' alerts, and any open one that is everyone's or that they have answered."""
+    """Their residents' and circles' alerts, and the whole of any open episode that is everyone's or their own."""
     if not user.gives_care:
         return Alert.objects.none()
-    theirs = Q(resident__in=residents_for(user))
-    return Alert.objects.filter(theirs | (Q(resolved_at=None) & (is_everyones() | Q(responder=user))))
+    if user.is_senior:
+        return Alert.objects.all()
+    theirs = Q(resident__in=residents_for(user)) | _in_their_circles(user)
+    called_to = Q(resolved_at=None) & (is_everyones() | Q(responder=user))
+    episodes = Alert.objects.filter(called_to).exclude(is_left_for_lead()).values("resident")
+    return Alert.objects.filter(theirs | called_to | Q(resolved_at=None, resident__in=episodes))
+
+
+def has_readable_call(user: User) -> Exists:
+    """For an alert's events: as `has_readable_turn`, but with what guests said in this person's circles."""
+    turns = Turn.objects.filter(Q(resident__in=residents_for(user)) | _in_their_circles(user), pk=OuterRef("turn"))
+    return Exists(turns if handles_safeguarding(user) else turns.filter(restricted=False))
+
+
+def is_left_for_lead() -> Q:
+    """A safeguarding alert that has been attended. It is no longer anyone else's business."""
+    return Q(category__in=SAFEGUARDING, state=Alert.State.ATTENDED)
 
 
 def is_everyones() -> Q:
-    """An alert that went unanswered, or whose unit has no carer."""
+    """An alert that went unanswered, whose unit has no carer, or that is no resident's."""
     carers = User.objects.filter(is_active=True, role=Role.CARER, units=OuterRef("resident__unit"))
     return Q(reach=Alert.Reach.EVERYONE) | Q(~Exists(carers))
 
 
 def may_resolve(user: User, alert: Alert) -> bool:
+    """Or correct its category, which could otherwise turn a disclosure into something that anyone may close."""
     return not alert.is_safeguarding or handles_safeguarding(user)
+
+
+def alerts_to_undo_for(user: User) -> QuerySet[Alert]:
+    """Someone who helped on another unit loses sight of the alert by resolving it, but may still take that back."""
+    stepped = AlertEvent.objects.filter(alert=OuterRef("pk"), actor=user, kind=AlertEvent.Kind.RESOLVED)
+    return alerts_for(user) | Alert.objects.filter(Exists(stepped))
+
+
+def _in_their_circles(user: User) -> Q:
+    """For alerts and turns that are no resident's."""
+    return Q(resident=None, conversation__in=circles_for(user).values("conversation"))

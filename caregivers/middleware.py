@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from caregivers.actions import audit
+from caregivers.forms.sent import STAFF_PAGES
 from caregivers.models import AuditEntry, User
 from caregivers.queries.credentials import STATION_COOKIE
 from caregivers.queries.idleness import ACTIVE_AT, seconds_idle, seconds_left
@@ -15,7 +16,6 @@ from caregivers.views.board import as_station
 Handler = Callable[[HttpRequest], HttpResponse]
 
 BACKGROUND = "X-Clara-Background"
-STAFF_PAGES = ("/portal/", "/admin/")
 # Noting every request would write to the disk for each photo on a page.
 NOTE_EVERY_SECONDS = 30
 

@@ -4,19 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from caregivers import access
-from caregivers.actions import audit
+from caregivers.actions import answering
 from caregivers.api.scope import Conflict, ScopedViewSet
+from caregivers.queries.alert_words import timeline_of
 from caregivers.queries.board import shown_category
-from companion.actions import alerts
+from companion.actions.alerts import AlertRefusal
 from companion.models import Alert, AlertEvent
+from companion.models.fields import alert_categories
 
 
 class AlertEventSerializer(serializers.ModelSerializer):
@@ -24,21 +26,22 @@ class AlertEventSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = AlertEvent
-        fields = ["kind", "at", "actor"]
+        fields = ["id", "kind", "at", "actor", "undone"]
 
 
 class AlertSerializer(serializers.ModelSerializer):
-    resident = serializers.CharField(source="resident.record_id")
-    room = serializers.CharField(source="resident.room")
+    resident = serializers.CharField(source="resident.record_id", allow_null=True)
+    room = serializers.CharField(source="resident.room", allow_null=True)
+    place = serializers.CharField(source="where", help_text="Where to go: their room, or the place of their circle")
     category = serializers.SerializerMethodField()
     outcome = serializers.SerializerMethodField()
     responder = serializers.CharField(allow_null=True)
-    events = AlertEventSerializer(many=True)
+    events = serializers.SerializerMethodField()
 
     class Meta:
         model = Alert
         fields = [
-            *("id", "resident", "room", "tier", "category", "state"),
+            *("id", "resident", "room", "place", "caller", "tier", "category", "state"),
             *("raised_at", "responder", "resolved_at", "outcome", "events"),
         ]
 
@@ -48,49 +51,76 @@ class AlertSerializer(serializers.ModelSerializer):
     def get_outcome(self, alert: Alert) -> str:
         return "" if alert.is_safeguarding and not self.context["lead"] else alert.outcome
 
+    @extend_schema_field(AlertEventSerializer(many=True))
+    def get_events(self, alert: Alert) -> Any:
+        return AlertEventSerializer(timeline_of([alert], self.context["lead"]), many=True).data
 
-class ResolutionSerializer(serializers.Serializer):
+
+class AnswerSerializer(serializers.Serializer):
+    seen = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=answering.LARGEST_ID,
+        help_text="The highest event id that you have read among this person's open alerts. Later calls stay open.",
+    )
+
+
+class ResolutionSerializer(AnswerSerializer):
     outcome = serializers.ChoiceField(Alert.Outcome.choices)
     note = serializers.CharField(max_length=2000, default="", allow_blank=True)
+
+
+class CorrectionSerializer(serializers.Serializer):
+    category = serializers.ChoiceField(alert_categories())
 
 
 class AlertViewSet(ScopedViewSet):
     serializer_class = AlertSerializer
 
     def visible(self) -> QuerySet[Alert]:
-        return access.alerts_for(self.user).select_related("resident", "responder").prefetch_related("events__actor")
+        alerts = access.alerts_for(self.user)
+        return alerts.select_related("resident__unit", "responder").prefetch_related("events__actor")
 
     def get_serializer_context(self) -> dict[str, Any]:
         lead = not getattr(self, "swagger_fake_view", False) and access.handles_safeguarding(self.user)
         return {**super().get_serializer_context(), "lead": lead}
 
-    @extend_schema(request=None)
+    @extend_schema(request=AnswerSerializer)
     @action(detail=True, methods=["post"])
     def acknowledge(self, request: Request, pk: str) -> Response:
-        """On my way. The resident is told who is coming."""
-        return self._step(alerts.acknowledge, self.get_object())
+        """On my way, for all of this person's open alerts. The resident is told who is coming."""
+        return self._step(answering.acknowledge, self.get_object(), AnswerSerializer)
 
-    @extend_schema(request=None)
+    @extend_schema(request=AnswerSerializer)
     @action(detail=True, methods=["post"])
     def attend(self, request: Request, pk: str) -> Response:
-        """I am with them."""
-        return self._step(alerts.attend, self.get_object())
+        """I am with them, for all of this person's open alerts."""
+        return self._step(answering.attend, self.get_object(), AnswerSerializer)
 
     @extend_schema(request=ResolutionSerializer)
     @action(detail=True, methods=["post"])
     def resolve(self, request: Request, pk: str) -> Response:
-        """Closes the alert with an outcome."""
-        alert = self.get_object()
-        if not access.may_resolve(self.user, alert):
-            raise PermissionDenied("You cannot resolve this alert.")
-        resolution = ResolutionSerializer(data=request.data)
-        resolution.is_valid(raise_exception=True)
-        return self._step(alerts.resolve, alert, **resolution.validated_data)
+        """Closes this person's open alerts with an outcome. It is refused if they have called again meanwhile."""
+        return self._step(answering.resolve, self.get_object(), ResolutionSerializer)
 
-    def _step(self, step: Callable[..., Alert], alert: Alert, **details: str) -> Response:
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, pk: str) -> Response:
+        """Takes back your latest step, within five minutes."""
+        alert = get_object_or_404(access.alerts_to_undo_for(self.user), pk=pk)
+        return self._step(answering.undo, alert, serializers.Serializer)
+
+    @extend_schema(request=CorrectionSerializer)
+    @action(detail=True, methods=["post"])
+    def correct(self, request: Request, pk: str) -> Response:
+        """Changes the category. If the person has an open alert of that category, this one is merged into it."""
+        return self._step(answering.correct, self.get_object(), CorrectionSerializer)
+
+    def _step(self, step: Callable[..., Alert], alert: Alert, body: type[serializers.Serializer]) -> Response:
+        details = body(data=self.request.data)
+        details.is_valid(raise_exception=True)
         try:
-            stepped = step(alert=alert, actor=self.user, **details)
-        except alerts.AlertRefusal as refusal:
+            stepped = step(user=self.user, alert=alert, via=" (API)", **details.validated_data)
+        except AlertRefusal as refusal:
             raise Conflict(str(refusal)) from refusal
-        audit.changed(self.user, f"alert {stepped.state} (API)", alert.resident)
         return Response(self.get_serializer(stepped).data)

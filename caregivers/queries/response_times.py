@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from companion.actions.alerts import UNANSWERED
+from companion.actions.alerts import BECAME_URGENT, NOT_ATTENDED, UNANSWERED
 from companion.core.risk.tiers import Tier
 from companion.models import Alert, AlertEvent
 
@@ -47,11 +47,11 @@ class TierResponse:
 
 def timed(alerts: QuerySet[Alert], now: datetime) -> QuerySet[Any]:
     """Each with its `wait` for a first answer and its `result`."""
-    events = AlertEvent.objects.filter(alert=OuterRef("pk"))
+    events = AlertEvent.objects.filter(alert=OuterRef("pk"), undone=False)
     # An alert that became urgent is held to the shorter time from then on.
-    urgent = events.filter(kind=Kind.SOUNDED_AGAIN, detail="It became urgent")
+    urgent = events.filter(kind=Kind.SOUNDED_AGAIN, detail=BECAME_URGENT)
     answers = events.filter(kind__in=(Kind.ACKNOWLEDGED, Kind.ATTENDED), at__gte=OuterRef("began"))
-    lapses = events.filter(Q(kind=Kind.ESCALATED) | Q(kind=Kind.SOUNDED_AGAIN, detail="Nobody has attended"))
+    lapses = events.filter(Q(kind=Kind.ESCALATED) | Q(kind=Kind.SOUNDED_AGAIN, detail=NOT_ATTENDED))
     due = Case(*(When(tier=tier, then=F("began") + limit) for tier, limit in IN_TIME.items()))
     halfway = Case(*(When(tier=tier, then=F("began") + limit / 2) for tier, limit in IN_TIME.items()))
     # Going straight to the room and closing the alert in time is an answer too.

@@ -5,18 +5,24 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
+from django.forms import Form
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from caregivers import access
-from caregivers.actions import audit
-from caregivers.forms.alerts import ResolutionForm
-from caregivers.models import AuditEntry
-from caregivers.queries.board import shown_label, words_of
+from caregivers.actions import answering, audit
+from caregivers.forms.alerts import AnswerForm, CorrectionForm, ResolutionForm
+from caregivers.models import AuditEntry, Delivery
+from caregivers.queries.alert_words import timeline_of
+from caregivers.queries.board import card_of, shown_label
 from caregivers.views.guards import StaffRequest, for_care_staff
-from companion.actions import alerts
+from companion.actions.alerts import AlertRefusal
 from companion.models import Alert
+from companion.queries.episodes import undoable_steps
 
 PAGE = 50
 
@@ -24,7 +30,7 @@ PAGE = 50
 @for_care_staff
 @require_safe
 def history(request: StaffRequest) -> HttpResponse:
-    rows = access.alerts_for(request.user).select_related("resident", "responder")
+    rows = access.alerts_for(request.user).select_related("resident__unit", "responder")
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="list of alerts")
     lead = access.handles_safeguarding(request.user)
@@ -43,25 +49,54 @@ def detail(request: StaffRequest, pk: int) -> HttpResponse:
 @for_care_staff
 @require_POST
 def acknowledge(request: StaffRequest, pk: int) -> HttpResponse:
-    return _step(request, alerts.acknowledge, _alert(request, pk))
+    alert = _alert(request, pk)
+    return _step(request, answering.acknowledge, alert, AnswerForm(request.POST), f"Answered: {alert.where}.")
 
 
 @for_care_staff
 @require_POST
 def attend(request: StaffRequest, pk: int) -> HttpResponse:
-    return _step(request, alerts.attend, _alert(request, pk))
+    alert = _alert(request, pk)
+    return _step(request, answering.attend, alert, AnswerForm(request.POST), f"Attended: {alert.where}.")
 
 
 @for_care_staff
 @require_POST
 def resolve(request: StaffRequest, pk: int) -> HttpResponse:
     alert = _alert(request, pk)
+    return _step(request, answering.resolve, alert, ResolutionForm(request.POST), f"Resolved: {alert.where}.")
+
+
+@for_care_staff
+@require_POST
+def undo(request: StaffRequest, pk: int) -> HttpResponse:
+    alert = get_object_or_404(access.alerts_to_undo_for(request.user), pk=pk)
+    return _step(request, answering.undo, alert, Form({}), f"Undone: {alert.where}.", undoable=False)
+
+
+@for_care_staff
+@require_POST
+def release(request: StaffRequest, pk: int) -> HttpResponse:
+    done = "Released. What they say from now on is for all their carers."
+    return _step(request, answering.release, _alert(request, pk), Form({}), done, undoable=False)
+
+
+@for_care_staff
+@require_http_methods(["GET", "HEAD", "POST"])
+def correct(request: StaffRequest, pk: int) -> HttpResponse:
+    alert = _alert(request, pk)
     if not access.may_resolve(request.user, alert):
         raise PermissionDenied
-    form = ResolutionForm(request.POST)
-    return (
-        _step(request, alerts.resolve, alert, **form.cleaned_data) if form.is_valid() else _detail(request, alert, form)
-    )
+    form = CorrectionForm(request.POST if request.method == "POST" else None, initial={"category": alert.category})
+    if form.is_valid():
+        try:
+            corrected = answering.correct(user=request.user, alert=alert, **form.cleaned_data)
+        except AlertRefusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The category is corrected.")
+            return redirect("alert", corrected.pk)
+    return render(request, "caregivers/alerts/correct.html", {"alert": alert, "form": form})
 
 
 def _alert(request: StaffRequest, pk: int) -> Alert:
@@ -69,29 +104,45 @@ def _alert(request: StaffRequest, pk: int) -> Alert:
 
 
 def _detail(request: StaffRequest, alert: Alert, form: ResolutionForm) -> HttpResponse:
-    lead = access.handles_safeguarding(request.user)
+    card = card_of(alert, request.user)
+    prefetch_related_objects(card.alerts, "events__actor")
+    readable = [one for one in card.alerts if card.for_lead or not one.is_safeguarding]
+    deliveries = Delivery.objects.filter(alert__in=readable).exclude(finished_at=None).select_related("channel")
     context = {
-        "alert": alert,
-        "label": shown_label(alert, lead),
-        "words": words_of([alert], request.user).get(alert.pk, []),
-        "events": alert.events.select_related("actor"),
-        "deliveries": alert.deliveries.select_related("channel").exclude(finished_at=None)[:PAGE],
-        "may_resolve": lead or not alert.is_safeguarding,
+        "card": card,
+        "alert": card.alert,
+        "correctable": readable,
+        "events": timeline_of(card.alerts, card.for_lead),
+        "deliveries": deliveries[:PAGE],
+        "last_step": next(iter(undoable_steps(alert, request.user, timezone.now())), None),
         "form": form,
     }
     return render(request, "caregivers/alerts/detail.html", context)
 
 
-def _step(request: StaffRequest, step: Callable[..., Alert], alert: Alert, **details: str) -> HttpResponse:
+def _step(
+    request: StaffRequest, step: Callable[..., Alert], alert: Alert, form: Form, done: str, *, undoable: bool = True
+) -> HttpResponse:
     """The board posts in the background, because leaving the page could cost it the right to make sound."""
     refusal = ""
-    try:
-        stepped = step(alert=alert, actor=request.user, **details)
-        audit.changed(request.user, f"alert {stepped.state}", alert.resident)
-    except alerts.AlertRefusal as error:
-        refusal = str(error)
+    if not form.is_valid():
+        refusal = "That was not recorded. " + " ".join(str(error) for field in form for error in field.errors)
+    else:
+        try:
+            step(user=request.user, alert=alert, **form.cleaned_data)
+        except AlertRefusal as error:
+            refusal = str(error)
     if not request.accepts("text/html"):
-        return JsonResponse({"refusal": refusal}, status=409 if refusal else 200)
+        if refusal:
+            return JsonResponse({"refusal": refusal}, status=409 if form.is_valid() else 400)
+        undo_at = reverse("undo_alert_step", args=[alert.pk]) if undoable else ""
+        return JsonResponse({"refusal": "", "done": done, "undo": undo_at})
     if refusal:
         messages.warning(request, refusal)
-    return redirect("board")
+    else:
+        messages.success(request, done)
+    if refusal and isinstance(form, ResolutionForm):
+        # Their note is kept, beside the words that they had not seen.
+        return _detail(request, _alert(request, alert.pk), form)
+    in_sight = access.alerts_for(request.user).filter(pk=alert.pk).exists()
+    return redirect("alert", alert.pk) if in_sight and request.POST.get("from") == "detail" else redirect("board")

@@ -29,7 +29,7 @@ def board(request: HttpRequest) -> HttpResponse:
         return render(request, "caregivers/alerts/station.html")
     if not request.user.gives_care:
         raise PermissionDenied
-    page = render(request, "caregivers/alerts/board.html", {"cards": open_cards(request.user), "viewer": request.user})
+    page = render(request, "caregivers/alerts/board.html", {"cards": open_cards(request.user)})
     return as_station(request, request.user, page)
 
 

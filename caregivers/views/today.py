@@ -63,7 +63,7 @@ def today(request: StaffRequest) -> HttpResponse:
     if is_background(request):
         return render(request, "caregivers/today/live.html", context)
     audit.record(actor=user, kind=AuditEntry.Kind.READ, what="today")
-    page = render(request, "caregivers/today/today.html", {**context, "cards": open_cards(user), "viewer": user})
+    page = render(request, "caregivers/today/today.html", {**context, "cards": open_cards(user)})
     return as_station(request, user, page)
 
 

@@ -49,7 +49,7 @@ def live_two_weeks(resident: Resident, part: dict[str, Any], staff: dict[str, Us
 def settle(staff: dict[str, User], now: datetime, answer: tuple[Any, ...] = ROUTINE) -> None:
     """Staff deal with whatever the screen raised, so that the demo opens with nothing sounding."""
     raise_unanswered_checks(now=now + ANSWER_WITHIN)
-    for alert in Alert.objects.filter(resolved_at=None):
+    while alert := Alert.objects.filter(resolved_at=None).first():
         _answer(alert, staff, *answer)
 
 

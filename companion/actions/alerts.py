@@ -1,4 +1,8 @@
-"""Every step in an alert's life."""
+"""Every step in an alert's life.
+
+A person has one open alert for each category, and together those are an episode. Each alert keeps its own timer, but a
+step that staff take on one is taken on the whole episode.
+"""
 
 import logging
 from dataclasses import dataclass
@@ -6,6 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from companion import events, tallying
@@ -23,6 +28,12 @@ UNANSWERED = {
 }
 UNATTENDED = {Tier.IMMEDIATE: timedelta(minutes=5), Tier.SOON: timedelta(minutes=20)}
 SOUND_AT_MOST_EVERY = timedelta(minutes=1)
+# Once a carer has attended, the calls to the safeguarding lead grow further apart, up to this.
+CALL_LEAD_AT_LEAST_EVERY = timedelta(minutes=15)
+
+CALLED_AGAIN = "The resident called again"
+BECAME_URGENT = "It became urgent"
+NOT_ATTENDED = "Nobody has attended"
 
 
 class AlertRefusal(Exception):
@@ -56,6 +67,7 @@ def raise_alert(
 ) -> Alert:
     """Opens an alert, or joins the open one of that category. `to_nurse_within` can only bring that step forward."""
     guest = {} if resident else {"conversation_id": origin.conversation_id, "caller": origin.caller}
+    episode = lock_episode(Alert(resident=resident, **guest))
     alert, created = Alert.objects.select_for_update().get_or_create(
         **guest,
         resident=resident,
@@ -63,19 +75,17 @@ def raise_alert(
         resolved_at=None,
         defaults={"tier": tier.value, "raised_at": now, "sounded_at": now, "next_step_at": now + UNANSWERED[tier][0]},
     )
-    alert.place = origin.place
-    _record(alert, Kind.RAISED if created else Kind.REPEATED, now, turn=turn, detail=detail[:120])
+    for other in episode:
+        if other != alert:
+            other.place = origin.place
+            _expect_arrival_by(other, now + UNATTENDED[tier])
+    alert.place, alert.awaits_lead = origin.place, alert.is_safeguarding
+    record_event(alert, Kind.RAISED if created else Kind.REPEATED, now, turn=turn, detail=detail[:120])
     if tier.rank > Tier(alert.tier).rank:
         alert.tier = tier.value
-        _sound_again(alert, now, "It became urgent")
+        sound_again(alert, now, BECAME_URGENT)
     elif not alert.is_unanswered:
-        # The carer may have come and gone without resolving it. Too soon to sound means later, not never.
-        due = alert.sounded_at + SOUND_AT_MOST_EVERY
-        if due <= now:
-            _sound_again(alert, now, "The resident called again")
-        else:
-            alert.next_step_at = min(due, alert.next_step_at or due)
-            alert.save()
+        _ring_for_repeat(alert, now)
     if to_nurse_within and alert.is_unanswered and alert.reach == Reach.UNIT and alert.next_step_at:
         alert.next_step_at = min(alert.next_step_at, now + to_nurse_within)
         alert.save()
@@ -88,41 +98,77 @@ def mark_delivered(*, alert_id: int, ring: int, actor: Any = None, by: str, now:
     alert = Alert.objects.select_for_update().filter(pk=alert_id, state=State.RAISED, ring=ring).first()
     if alert:
         alert.state = State.DELIVERED
-        _record(alert, Kind.DELIVERED, now or timezone.now(), actor=actor, detail=by)
+        record_event(alert, Kind.DELIVERED, now or timezone.now(), actor=actor, detail=by)
 
 
 @transaction.atomic
-def acknowledge(*, alert: Alert, actor: Any, now: datetime | None = None) -> Alert:
-    alert, now = _still_open(alert), now or timezone.now()
-    if not alert.is_unanswered:
-        if alert.responder == actor:
-            return alert
+def acknowledge(
+    *, alert: Alert, actor: Any, as_lead: bool = False, seen: int | None = None, now: datetime | None = None
+) -> Alert:
+    """On my way. `seen` is the id of the latest call that their screen showed: an alert raised since keeps sounding."""
+    (alert, episode), now = _open_episode(alert), now or timezone.now()
+    waiting = [one for one in _shown(episode, seen) if one.is_unanswered or (as_lead and one.awaits_lead)]
+    if not waiting and alert.responder not in (actor, None):
         raise AlertRefusal(f"{alert.responder} has already answered this call.")
-    _time_answer(alert, now)
-    alert.state, alert.responder = State.ACKNOWLEDGED, actor
-    alert.next_step_at = now + UNATTENDED[Tier(alert.tier)]
-    _record(alert, Kind.ACKNOWLEDGED, now, actor=actor)
+    for one in waiting:
+        if one.is_unanswered:
+            before = _begin_answer(one, now, as_lead)
+            one.state, one.responder = State.ACKNOWLEDGED, actor
+            # The most urgent of the calls sets the time for all, or a lesser one would go on promising a carer.
+            one.next_step_at = now + min(UNATTENDED[Tier(call.tier)] for call in waiting)
+            record_event(one, Kind.ACKNOWLEDGED, now, actor=actor, before=before)
+        else:
+            _answer_as_lead(one, actor, now)
     return alert
 
 
 @transaction.atomic
-def attend(*, alert: Alert, actor: Any, now: datetime | None = None) -> Alert:
-    alert, now = _still_open(alert), now or timezone.now()
-    if alert.state != State.ATTENDED:
-        _time_answer(alert, now)
-        alert.state, alert.responder, alert.next_step_at = State.ATTENDED, actor, None
-        _record(alert, Kind.ATTENDED, now, actor=actor)
+def attend(
+    *, alert: Alert, actor: Any, as_lead: bool = False, seen: int | None = None, now: datetime | None = None
+) -> Alert:
+    """I am with them."""
+    (alert, episode), now = _open_episode(alert), now or timezone.now()
+    for one in _shown(episode, seen):
+        if one.state != State.ATTENDED:
+            before = _begin_answer(one, now, as_lead)
+            one.state, one.responder = State.ATTENDED, actor
+            time_attended(one, now)
+            record_event(one, Kind.ATTENDED, now, actor=actor, before=before)
+        elif as_lead and one.awaits_lead:
+            _answer_as_lead(one, actor, now)
     return alert
 
 
-@transaction.atomic
-def resolve(*, alert: Alert, actor: Any, outcome: str, note: str = "", now: datetime | None = None) -> Alert:
-    alert, now = _still_open(alert), now or timezone.now()
-    _time_answer(alert, now)
-    alert.state, alert.resolved_at, alert.next_step_at = State.RESOLVED, now, None
-    alert.outcome, alert.outcome_note = Alert.Outcome(outcome), note
-    _record(alert, Kind.RESOLVED, now, actor=actor)
-    return alert
+def resolve(
+    *,
+    alert: Alert,
+    actor: Any,
+    outcome: str,
+    note: str = "",
+    as_lead: bool = False,
+    seen: int | None = None,
+    now: datetime | None = None,
+) -> Alert:
+    """Closes the episode. Its safeguarding alerts stay open, unless a lead closes it or one of them is `alert`."""
+    now = now or timezone.now()
+    with transaction.atomic():
+        alert, episode = _open_episode(alert)
+        closing = [one for one in episode if as_lead or one == alert or not one.is_safeguarding]
+        deferred = [one for one in closing if one.ring_deferred]
+        # The ring is brought forward, so that nobody has to wait for it before they can answer it.
+        for one in deferred:
+            sound_again(one, now, CALLED_AGAIN)
+        if not deferred and not _has_unseen_call(closing, seen):
+            # A note about a disclosure must not be copied to the alerts that every carer can read.
+            noted = [one for one in closing if one.is_safeguarding] or closing
+            for one in closing:
+                before = _begin_answer(one, now, as_lead=True)
+                one.state, one.resolved_at, one.next_step_at = State.RESOLVED, now, None
+                one.outcome, one.outcome_note = Alert.Outcome(outcome), note if one in noted else ""
+                record_event(one, Kind.RESOLVED, now, actor=actor, before=before)
+            return alert
+    # Raised outside the transaction, which must keep the ring.
+    raise AlertRefusal("They have called again. Read and answer that call before you resolve this.")
 
 
 def take_due_steps(*, now: datetime) -> None:
@@ -136,9 +182,12 @@ def _take_step(alert_id: int, now: datetime) -> None:
     if not Alert.objects.filter(pk=alert_id, next_step_at__lte=now).update(next_step_at=None):
         return
     alert = Alert.objects.get(pk=alert_id)
-    if not alert.is_unanswered:
-        waiting = alert.state == State.ACKNOWLEDGED and now - alert.sounded_at >= UNATTENDED[Tier(alert.tier)]
-        _sound_again(alert, now, "Nobody has attended" if waiting else "The resident called again")
+    if alert.ring_deferred or alert.state == State.ACKNOWLEDGED:
+        sound_again(alert, now, CALLED_AGAIN if alert.ring_deferred else NOT_ATTENDED)
+        return
+    if alert.state == State.ATTENDED:
+        if alert.awaits_lead:
+            call_lead(alert, now)
         return
     # Counted from when it sounded, so that time spent shut down is not waited out again.
     waits = UNANSWERED[Tier(alert.tier)]
@@ -148,33 +197,107 @@ def _take_step(alert_id: int, now: datetime) -> None:
     else:
         alert.reach, alert.next_step_at = Reach.NURSE, everyone_at
     alert.ring += 1
-    _record(alert, Kind.ESCALATED, now, detail="To the nurse" if alert.reach == Reach.NURSE else "To everyone")
+    record_event(alert, Kind.ESCALATED, now, detail="To the nurse" if alert.reach == Reach.NURSE else "To everyone")
 
 
-def _sound_again(alert: Alert, now: datetime, reason: str) -> None:
+def sound_again(alert: Alert, now: datetime, reason: str) -> None:
     # An unanswered alert keeps everyone whom it has already reached.
     if not alert.is_unanswered:
         alert.reach = Reach.UNIT
-    alert.state, alert.responder, alert.sounded_at = State.RAISED, None, now
+    alert.state, alert.responder, alert.sounded_at, alert.ring_deferred = State.RAISED, None, now, False
     alert.next_step_at = now + UNANSWERED[Tier(alert.tier)][Reach.UNIT]
     alert.ring += 1
-    _record(alert, Kind.SOUNDED_AGAIN, now, detail=reason)
+    record_event(alert, Kind.SOUNDED_AGAIN, now, detail=reason)
 
 
-def _still_open(alert: Alert) -> Alert:
-    current = Alert.objects.select_for_update().get(pk=alert.pk)
-    if current.resolved_at:
+def call_lead(alert: Alert, now: datetime) -> None:
+    """Rings for the safeguarding leads alone. The resident has been answered, so what they are told does not change."""
+    alert.awaits_lead = True
+    alert.ring += 1
+    if alert.state == State.ATTENDED:
+        time_attended(alert, now)
+    record_event(alert, Kind.LEAD_CALLED, now)
+
+
+def time_attended(alert: Alert, now: datetime) -> None:
+    """An attended alert needs its timer only for a deferred ring, or to go on calling the lead."""
+    if alert.ring_deferred:
+        return
+    wait = max(now - alert.sounded_at, UNANSWERED[Tier(alert.tier)][Reach.UNIT])
+    alert.next_step_at = now + min(wait, CALL_LEAD_AT_LEAST_EVERY) if alert.awaits_lead else None
+
+
+def lock_episode(alert: Alert) -> list[Alert]:
+    """The person's open alerts. They are always locked in the same order, so that two steps cannot deadlock."""
+    return list(alert.same_person().filter(resolved_at=None).select_for_update().order_by("pk"))
+
+
+def _open_episode(alert: Alert) -> tuple[Alert, list[Alert]]:
+    """The alert as it stands now, and its episode."""
+    episode = lock_episode(alert)
+    if alert not in episode:
         raise AlertRefusal("This alert has already been resolved.")
-    return current
+    return episode[episode.index(alert)], episode
 
 
-def _time_answer(alert: Alert, now: datetime) -> None:
+def _ring_for_repeat(alert: Alert, now: datetime) -> None:
+    """Someone who calls after "I am with them" has been left, so only a carer still on the way is spared a ring."""
+    due = alert.sounded_at + SOUND_AT_MOST_EVERY
+    # If it last sounded in the future, the clock has been set back, and the minute could last an hour.
+    if alert.state == State.ACKNOWLEDGED and alert.sounded_at <= now < due:
+        alert.ring_deferred, alert.next_step_at = True, due
+        alert.save()
+    else:
+        sound_again(alert, now, CALLED_AGAIN)
+
+
+def _expect_arrival_by(alert: Alert, deadline: datetime) -> None:
+    """A promise to come about a lesser matter must not outlast the wait allowed for the call that has joined it."""
+    if alert.state == State.ACKNOWLEDGED:
+        alert.next_step_at = min(deadline, alert.next_step_at or deadline)
+    alert.save()
+
+
+def _shown(episode: list[Alert], seen: int | None) -> list[Alert]:
+    if seen is None:
+        return episode
+    shown = set(AlertEvent.objects.filter(alert__in=episode, pk__lte=seen).values_list("alert", flat=True))
+    return [alert for alert in episode if alert.pk in shown]
+
+
+def _has_unseen_call(episode: list[Alert], seen: int | None) -> bool:
+    """A program that does not say what it has seen is taken to know of the calls up to the latest answer."""
+    steps = AlertEvent.objects.filter(alert__in=episode)
+    if seen is None:
+        answers = steps.filter(kind__in=(Kind.ACKNOWLEDGED, Kind.ATTENDED, Kind.LEAD_ANSWERED), undone=False)
+        seen = answers.aggregate(latest=Max("pk"))["latest"]
+    return seen is not None and steps.filter(kind__in=AlertEvent.CALLS, pk__gt=seen).exists()
+
+
+def _answer_as_lead(alert: Alert, actor: Any, now: datetime) -> None:
+    """The carer who answered first stays the responder, because the lead may be taking this up from home."""
+    before = _begin_answer(alert, now, as_lead=True)
+    if alert.state == State.ATTENDED:
+        time_attended(alert, now)
+    record_event(alert, Kind.LEAD_ANSWERED, now, actor=actor, before=before)
+
+
+def _begin_answer(alert: Alert, now: datetime, as_lead: bool) -> dict[str, Any]:
+    """Does what every answer does, and returns what an undo must put back."""
     if alert.is_unanswered:
         waited = (now - alert.sounded_at).total_seconds()
         transaction.on_commit(lambda: tallying.ALERT_RESPONSE_SECONDS.observe(waited, tier=alert.tier))
+    before = {
+        "state": alert.state,
+        "responder": alert.responder_id,
+        "awaits_lead": alert.awaits_lead,
+        "seconds_left": (alert.next_step_at - now).total_seconds() if alert.next_step_at else None,
+    }
+    alert.awaits_lead = alert.awaits_lead and not as_lead
+    return before
 
 
-def _record(alert: Alert, kind: str, now: datetime, **details: Any) -> None:
+def record_event(alert: Alert, kind: str, now: datetime, **details: Any) -> None:
     alert.save()
     step = AlertEvent.objects.create(alert=alert, kind=kind, at=now, **details)
     events.alert_changed(alert.resident_id)

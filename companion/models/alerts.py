@@ -54,6 +54,10 @@ class Alert(models.Model):
     # Goes up whenever staff are to be told again. Screens chime, and channels send, once for each.
     ring = models.PositiveIntegerField(default=1)
     rings_sent = models.PositiveIntegerField(default=0)
+    # They called again too soon after it last sounded. It sounds at `next_step_at`, whatever staff do meanwhile.
+    ring_deferred = models.BooleanField(default=False)
+    # No safeguarding lead has answered this disclosure. A carer's answer does not count: the carer may be the accused.
+    awaits_lead = models.BooleanField(default=False)
 
     resolved_at = models.DateTimeField(null=True, blank=True)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
@@ -80,6 +84,16 @@ class Alert(models.Model):
         if self.resident:
             return str(self.resident)
         return f"{self.caller} (a guest)" if self.caller else "Someone in the circle"
+
+    @property
+    def person(self) -> tuple[int | None, int | None, str]:
+        """Equal for alerts about the same person. Those that are open are one episode, which staff answer once."""
+        return self.resident_id, self.conversation_id, self.caller
+
+    def same_person(self) -> "models.QuerySet[Alert]":
+        """This alert, and every other about the same person."""
+        resident, conversation, caller = self.person
+        return Alert.objects.filter(resident=resident, conversation=conversation, caller=caller)
 
     @property
     def is_immediate(self) -> bool:
@@ -113,6 +127,16 @@ class AlertEvent(models.Model):
         ACKNOWLEDGED = "acknowledged", "On the way"
         ATTENDED = "attended"
         RESOLVED = "resolved"
+        UNDONE = "undone"
+        CORRECTED = "corrected", "Category corrected"
+        LEAD_CALLED = "lead_called", "Safeguarding lead called again"
+        LEAD_ANSWERED = "lead_answered", "Safeguarding lead answered"
+        RELEASED = "released", "Restriction released"
+
+    # The events that bring a resident's words, or a press of Help.
+    CALLS = (Kind.RAISED, Kind.REPEATED)
+    # These would tell anyone else what the alert is about.
+    FOR_LEADS = (Kind.LEAD_CALLED, Kind.LEAD_ANSWERED, Kind.RELEASED)
 
     alert = models.ForeignKey(Alert, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=16, choices=Kind)
@@ -120,6 +144,10 @@ class AlertEvent(models.Model):
     actor = staff_member()
     turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="alert_events")
     detail = models.CharField(max_length=120, blank=True)
+    # On a step that staff took: how the alert stood until then, so that the step can be undone.
+    before = models.JSONField(null=True, blank=True)
+    # An undone step stays on the timeline, but counts as no answer.
+    undone = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["at", "pk"]

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from companion.models import Alert
 from tests.browser.axe import violations
 from tests.factories import ResidentFactory, StaffFactory, call_for_help
+from tests.live import eventually
 
 COUNT_NOTES = """
 window.notes = 0;
@@ -83,9 +84,19 @@ def test_a_call_that_cannot_be_stored_sounds_and_gives_way_to_its_alert(
     assert resident.turns.filter(speaker="resident").count() == 1
 
 
-def test_the_board_says_when_sound_is_not_allowed(site, new_page, screen_of):
-    board = new_page()
-    board.add_init_script("Object.defineProperty(BaseAudioContext.prototype, 'state', {get: () => 'suspended'})")
+def test_a_board_that_may_not_sound_says_so_and_is_no_delivery(site, new_page, screen_of):
+    board, sent = new_page(), []
+    board.add_init_script(
+        "Object.defineProperty(BaseAudioContext.prototype, 'state', {get: () => window.sound ?? 'suspended'})"
+    )
+    board.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     screen_of(StaffFactory(), page=board)
+    site.run(call_for_help, resident=ResidentFactory())
 
+    expect(board.get_by_role("article")).to_contain_text("Room 4")
     expect(board.get_by_role("button", name="Sound is off")).to_be_visible()
+    assert (sent, Alert.objects.get().state) == ([], "raised")
+
+    board.evaluate("window.sound = 'running'")
+    site.run(call_for_help, resident=ResidentFactory())
+    eventually(lambda: Alert.objects.filter(state="delivered").count() == 2)

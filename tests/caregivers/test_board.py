@@ -47,16 +47,16 @@ def test_nobody_assigned_means_everyone(resident):
     call_for_help(resident)
     call_for_help(ResidentFactory(unit=None))
 
-    assert [(card.sounds, card.words) for card in open_cards(stranger)] == [(True, ())] * 2
+    assert [(card.sounds, card.words.quotes) for card in open_cards(stranger)] == [(True, [])] * 2
 
 
 def test_a_disclosure_is_for_the_lead_or_else_the_manager(client, resident, carer):
     manager = StaffFactory(role="manager")
     alert = call_for_help(resident, "abuse", "He hit me")
-    assert open_cards(manager)[0].words == ("He hit me",)
+    assert open_cards(manager)[0].words.quotes[0].text == "He hit me"
 
     lead = StaffFactory(role="safeguarding_lead")
-    assert open_cards(lead)[0].words == ("He hit me",)
+    assert open_cards(lead)[0].words.quotes[0].text == "He hit me"
     for user in (carer, manager):
         client.force_login(user)
         for path in ("/portal/alerts/", f"/portal/alerts/{alert.pk}/", "/api/v1/alerts/", "/api/v1/turns/"):

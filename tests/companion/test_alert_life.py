@@ -85,10 +85,10 @@ def test_a_repeat_after_acknowledgement_restarts_escalation(resident, carer):
 
 
 def test_a_repeat_within_the_minute_waits_for_the_minute(resident, carer):
-    alerts.attend(alert=call_for_help(resident, now=START), actor=carer, now=at(10))
+    alerts.acknowledge(alert=call_for_help(resident, now=START), actor=carer, now=at(10))
 
     assert call_for_help(resident, now=at(20)).ring == 1
-    assert [after(59).state, after(60).state] == ["attended", "raised"]
+    assert [after(59).state, after(60).state] == ["acknowledged", "raised"]
 
 
 @pytest.mark.parametrize(("category", "wait"), [("fall", 300), ("pain", 1200)])

@@ -11,7 +11,9 @@ export class Chime {
     this.audio = new AudioContext();
     this.audio.addEventListener("statechange", onChange);
     // Browsers allow sound only once the page has been touched.
-    for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => this.audio.resume());
+    for (const gesture of ["click", "keydown"]) {
+      addEventListener(gesture, () => this.audio.resume(), { capture: true });
+    }
   }
 
   get allowed() {

@@ -1,5 +1,6 @@
 // Keeps the facilitator's panel live.
 import { stayConnected } from "./live.js";
+import { becomeStation, secondsLeft } from "./station.js";
 
 const panel = document.getElementById("panel");
 let drawn = null;
@@ -16,5 +17,5 @@ stayConnected(panel.dataset.socket, {
   },
   // The alert strip on this page says when the link is down.
   onLost() {},
-  onRefused: () => location.reload(),
+  onRefused: async () => ((await secondsLeft()) ? location.reload() : becomeStation()),
 });
