@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.http import QueryDict
 
-from caregivers.forms.merging import OPENED_WITH, EditForm
+from caregivers.forms.merging import OPENED_WITH, EditForm, MergingField
 
 REMOVED = "Someone else removed this while you had it open. Save again to put it back, or remove it too."
 
@@ -42,7 +42,7 @@ class MergingInlineFormSet(forms.BaseInlineFormSet):
         self._renumber([*kept, *revived, *added], existing=len(kept))
 
     def _was_changed(self, row: str) -> bool:
-        fields = self.form(self.data, prefix=row)
+        fields = [field for field in self.form(self.data, prefix=row) if isinstance(field, MergingField)]
         return not self.data.get(f"{row}-DELETE") and any(field.changed_by_this_person for field in fields)
 
     def _renumber(self, rows: list[str], existing: int) -> None:

@@ -90,7 +90,7 @@ class SentForm:
     def as_unsaved(self) -> UnsavedForm:
         about = _RESIDENTS_PAGE.match(self.page)
         return UnsavedForm(
-            author_id=self.author_id,  # type: ignore[misc]
+            author_id=self.author_id,
             nonce=self.nonce,
             page=self.page,
             action=storable(self.request.POST.get(ACTION, self.request.path)),

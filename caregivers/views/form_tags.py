@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.template.defaulttags import CsrfTokenNode
 from django.utils.html import format_html
 
@@ -16,8 +17,8 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> str:
     """Takes the place of Django's tag and adds Clara's token, so that no form, the admin's included, can lack it."""
-    djangos, request = CsrfTokenNode().render(context), getattr(context, "request", None)
-    if not hasattr(request, "user") or not request.path.startswith(STAFF_PAGES):
+    djangos, request = CsrfTokenNode().render(context), _request(context)
+    if request is None or not request.path.startswith(STAFF_PAGES):
         return djangos
     hidden = '{}<input type="hidden" name="{}" value="{}" autocomplete="off">'
     return format_html(hidden, djangos, TOKEN, make_token(request))
@@ -25,8 +26,14 @@ def csrf_token(context: template.Context) -> str:
 
 @register.inclusion_tag("caregivers/forms/unsaved.html", takes_context=True)
 def unsaved_forms(context: template.Context) -> dict[str, Any]:
-    request = getattr(context, "request", None)
+    request = _request(context)
     # The answer to a post already holds what was typed, and must not be filled in over it.
-    if not isinstance(getattr(request, "user", None), User) or request.method != "GET":
+    if request is None or not isinstance(request.user, User) or request.method != "GET":
         return {}
     return {"forms": unsaved_forms_of(request.user), "here": request.get_full_path()}
+
+
+def _request(context: template.Context) -> HttpRequest | None:
+    """None for what a socket draws, and for an error page drawn before Django knew who was asking."""
+    request = getattr(context, "request", None)
+    return request if hasattr(request, "user") else None

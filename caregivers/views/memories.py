@@ -48,7 +48,7 @@ def write_memory(
     data = (request.POST, request.FILES) if request.method == "POST" else ()
     form = MemoryForm(*data, instance=row, initial={"text": in_claras_words(shared.text)} if shared else {})
     if form.is_valid():
-        if memory and not form.has_changed() and not user.is_senior:
+        if memory and not set(form.changed_data) - {"present_photo"} and not user.is_senior:
             return redirect("memories", pk)
         photo, remove = form.cleaned_data["picture"], form.cleaned_data.get("remove_photo", False)
         # Nobody approves a colleague's change that they have not read.
