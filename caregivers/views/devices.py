@@ -14,6 +14,7 @@ from caregivers.actions import audit
 from caregivers.queries.today import is_online
 from caregivers.views.guards import StaffRequest, for_care_staff, open_resident
 from caregivers.views.polling import is_background
+from caregivers.views.submissions import shown_once
 from companion.actions.devices import make_pairing_code, revoke_device
 from companion.models import Device, Resident
 from companion.queries.devices import held_devices
@@ -35,6 +36,7 @@ def devices(request: StaffRequest, pk: int) -> HttpResponse:
         address = settings.CLARA_PUBLIC_URL + page if settings.CLARA_PUBLIC_URL else request.build_absolute_uri(page)
         qr = segno.make(f"{address}?code={code}").svg_data_uri(scale=6, light="#fff")
         context |= {"code": code, "address": address, "qr": qr}
+        return shown_once(render(request, "caregivers/residents/devices.html", context))
     return render(request, "caregivers/residents/devices.html", context)
 
 

@@ -34,6 +34,13 @@ def test_an_old_status_is_not_shown_again_until_the_server_says_it(page):
     assert spoken(page, 1)[0][0] == "I cannot reach anyone just now."
 
 
+def test_someone_waiting_for_tea_is_not_told_to_call_out_when_the_link_drops(page):
+    server = ScriptedServer(page, call={**COMING, "urgent": False})
+    server.state = {"type": "pong"}
+    server.sockets[-1].close()
+    expect(status(page)).to_have_text("I cannot reach anyone just now. If you need someone, press your call bell.")
+
+
 def test_an_ordinary_stuck_message_is_not_taken_for_a_call(page):
     server = ScriptedServer(page)
     say(page, "Tea")

@@ -15,6 +15,11 @@ const LINES = {
     "I cannot reach anyone just now. If you need someone, press your call bell or call out.",
     "I cannot reach anyone just now. If you need someone, call out.",
   ],
+  // For someone whose open call is known not to be an emergency, and who should not be set shouting.
+  offlineNotUrgent: [
+    "I cannot reach anyone just now. If you need someone, press your call bell.",
+    "I cannot reach anyone just now. I will keep trying.",
+  ],
   delayed: [
     "Your message has not gone through yet. If you need someone, press Help or your call bell.",
     "Your message has not gone through yet. If you need someone, press Help.",
@@ -111,13 +116,14 @@ export class StatusLine {
   }
 
   #choose(stuck) {
-    const own = (status) => ({ status, text: LINES[status][this.#bell ? 0 : 1] });
+    const own = (status, wording = status) => ({ status, text: LINES[wording][this.#bell ? 0 : 1] });
     const reached = ["asked", "coming"].includes(this.#call?.status);
     // A call that could not be stored has no receipt, but may still have sounded on a staff screen.
     if (reached && this.#unsaved && !this.cutOff) return this.#call;
     // "Not reached" would be untrue if an earlier call got through.
     if (this.#helpRefused || stuck.some(({ type }) => type === "help")) return own(reached ? "offline" : "unreached");
-    if (this.#link === "down" || (this.cutOff && stuck.length)) return own("offline");
+    if (this.cutOff && stuck.length) return own("offline");
+    if (this.#link === "down") return own("offline", this.#call?.urgent === false ? "offlineNotUrgent" : "offline");
     if (this.#outbox.help && !reached) return own("calling");
     // While the server can still speak for an open call, that matters more than a message marked "Not sent yet".
     return this.#call ?? (stuck.length ? own("delayed") : null);
