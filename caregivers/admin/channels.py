@@ -8,6 +8,8 @@ from caregivers.admin.base import KeptAdmin
 from caregivers.models import Channel
 from caregivers.providers import notifier
 
+TEST = notifier.Notice("Clara: test", "This is a test. Nobody needs help.")
+
 
 @admin.register(Channel)
 class ChannelAdmin(KeptAdmin):
@@ -17,7 +19,12 @@ class ChannelAdmin(KeptAdmin):
     @admin.action(description="Send a test message", permissions=["change"])
     def send_test(self, request: HttpRequest, channels: QuerySet[Channel]) -> None:
         for channel in channels:
-            if notifier.send(channel.address, "Clara: test", "This is a test. Nobody needs help."):
+            outcome = notifier.send(channel.address, TEST)
+            if outcome.reached_all:
                 self.message_user(request, f"{channel} took the message.")
+            elif outcome.reached:
+                problem = f"Only some recipients of {channel} took the message. Check each one in its address."
+                self.message_user(request, problem, messages.ERROR)
             else:
-                self.message_user(request, f"{channel} did not take the message. Check its address.", messages.ERROR)
+                problem = f"{channel} did not take the message. Check its address: redirects are not followed."
+                self.message_user(request, problem, messages.ERROR)

@@ -2,59 +2,42 @@
 
 import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
 
-from django.conf import settings
 from django.db import Error
-from django.urls import reverse
 from django.utils import timezone
 
-from caregivers.actions.deliveries import claim_deliveries, finish_delivery, queue_deliveries
-from caregivers.models import Delivery
-from caregivers.providers import notifier
-from companion import tallying
-from companion.models import Alert
+from caregivers.actions.deliveries import Page, claim_pages, finish_page, queue_deliveries
+from caregivers.jobs.paging import call_notice, lead_notice, send_notice
+from caregivers.jobs.unsaved_calls import unsaved_calls
 from companion.workers import in_database
 
 logger = logging.getLogger(__name__)
 
-AT_ONCE = 32
 RECORDING_TRIES = 30
-_senders = ThreadPoolExecutor(AT_ONCE, "clara-notify")
-sending: set[asyncio.Task[None]] = set()
+sending: dict[asyncio.Task[None], Page] = {}
 
 
 async def notify() -> None:
     await in_database(queue_deliveries, now=timezone.now())
-    for delivery in await in_database(claim_deliveries, now=timezone.now(), most=AT_ONCE - len(sending)):
-        task = asyncio.create_task(_send(delivery))
-        sending.add(task)
-        task.add_done_callback(sending.discard)
+    for page in await in_database(claim_pages, now=timezone.now(), being_sent=list(sending.values())):
+        task = asyncio.create_task(_send(page))
+        sending[task] = page
+        task.add_done_callback(sending.pop)
 
 
-def notice(alert: Alert) -> tuple[str, str]:
-    """Room, tier and a link: no name, no category and none of the resident's words."""
-    link = settings.CLARA_LINK_BASE + reverse("board")
-    need = "needs help now" if alert.is_immediate else "needs someone soon"
-    return f"Clara: {alert.tier} alert", f"{alert.resident.place} {need}. {link}"
-
-
-async def _send(delivery: Delivery) -> None:
-    loop = asyncio.get_running_loop()
-    try:
-        sent = await loop.run_in_executor(_senders, notifier.send, delivery.channel.address, *notice(delivery.alert))
-    except Exception:
-        logger.exception("Channel %s could not be used", delivery.channel_id)
-        sent = False
-    tallying.NOTIFICATIONS.add(result="sent" if sent else "failed")
-    if not sent:
-        fields = {"event": "delivery_failed", "alert": delivery.alert_id, "channel": delivery.channel_id}
-        logger.warning("Channel %s did not take alert %s", delivery.channel_id, delivery.alert_id, extra=fields)
+async def _send(page: Page) -> None:
+    alert, channel = page.alert, page.channel
+    notice = (call_notice if alert.is_unanswered else lead_notice)(place=alert.where, tier=alert.tier)
+    told_while_unsaved = await unsaved_calls.just_reached(channel, notice, page.message_ids)
+    outcome = await send_notice(channel, notice, page.already_reached | told_while_unsaved)
+    if not outcome.reached_all:
+        fields = {"event": "delivery_failed", "alert": alert.pk, "channel": channel.pk}
+        logger.warning("Channel %s did not take alert %s", channel.pk, alert.pk, extra=fields)
     # A result that is never recorded is sent again, so it is worth waiting out a short outage.
     for _ in range(RECORDING_TRIES):
         try:
-            await in_database(finish_delivery, delivery=delivery, succeeded=sent, now=timezone.now())
+            await in_database(finish_page, page=page, outcome=outcome, now=timezone.now())
             break
         except Error:
-            logger.exception("An attempt on channel %s could not be recorded", delivery.channel_id)
+            logger.exception("An attempt on channel %s could not be recorded", channel.pk)
             await asyncio.sleep(1)

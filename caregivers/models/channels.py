@@ -35,6 +35,12 @@ class Channel(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def covers(self, *, reach: int, unit_id: int | None) -> bool:
+        """Whether a call that has gone this far is sent here. A call from no unit is every unit's."""
+        if reach == Alert.Reach.EVERYONE:
+            return True
+        return self.reach <= reach and (unit_id is None or self.unit_id in (None, unit_id))
+
 
 class Delivery(models.Model):
     """One attempt to send one ring of an alert to one channel."""
@@ -46,7 +52,10 @@ class Delivery(models.Model):
     # Pushed back while a worker holds it, and cleared when it is over.
     due_at = models.DateTimeField(null=True, db_index=True)
     finished_at = models.DateTimeField(null=True)
+    # True only when every recipient of the channel has taken it.
     succeeded = models.BooleanField(null=True)
+    # Digests of the recipients that have, in this attempt or an earlier one. A retry leaves them alone.
+    reached = models.JSONField(default=list, blank=True)
 
     class Meta:
         ordering = ["-pk"]
@@ -55,3 +64,9 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"Attempt {self.attempt} to {self.channel}"
+
+    @property
+    def result(self) -> str:
+        if self.succeeded:
+            return "sent"
+        return "sent to only some of its recipients" if self.reached else "failed"
