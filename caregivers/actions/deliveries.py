@@ -137,16 +137,16 @@ def _channels_to_tell(alert: Alert, channels: list[Channel]) -> list[Channel]:
 
 def _follows_an_earlier_call(alert: Alert) -> bool:
     """A fall and then Help are two alerts with a timer each, but the pagers need only one series of reminders."""
-    if not alert.resident_id or alert.state != Alert.State.DELIVERED or alert.reach == Alert.Reach.UNIT:
+    if alert.state != Alert.State.DELIVERED or alert.reach == Alert.Reach.UNIT:
         return False
-    return Alert.objects.filter(
-        resident=alert.resident_id,
+    earlier = alert.same_person().filter(
         place=alert.place,
         state__in=[Alert.State.RAISED, Alert.State.DELIVERED],
         tier__in=[Tier.IMMEDIATE.value, alert.tier],
         reach__gte=alert.reach,
         sounded_at__lt=alert.sounded_at,
-    ).exists()
+    )
+    return earlier.exists()
 
 
 def _latest_message_id(alert: Alert) -> str:

@@ -163,7 +163,7 @@ def test_after_a_carer_attends_only_a_lead_is_paged_until_one_answers(home, told
     attend(alert=alert, actor=StaffFactory(), now=now)
 
     assert [page_at(now + timedelta(minutes=minutes)) for minutes in (2, 20)] == [[told], [told]]
-    attend(alert=alert, actor=lead, now=now + timedelta(minutes=21))
+    attend(alert=alert, actor=lead, as_lead=True, now=now + timedelta(minutes=21))
     assert page_at(now + timedelta(hours=1)) == []
 
 
