@@ -6,8 +6,11 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from caregivers.models import User
+from caregivers.queries.erasures import awaiting_clean_disk, partly_erased
+from caregivers.queries.retention import held_purge
 from companion import configured
 from companion.models import Home
 
@@ -42,4 +45,15 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
         here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
         frame["navigation"] = [Section(label, url, url == here) for label, url in links]
         frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED
+        if user.is_manager:
+            # Passed uncalled, so that only a page which shows it runs its queries.
+            frame["deletions_waiting"] = _deletions_waiting
     return frame
+
+
+def _deletions_waiting() -> dict[str, Any]:
+    return {
+        "purge": held_purge(timezone.now()),
+        "partly_erased": partly_erased(),
+        "traces": awaiting_clean_disk().exists(),
+    }

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -11,6 +10,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import FileField, QuerySet
 from django.db.models.deletion import Collector
+
+from caregivers.actions.traces import note_deletion
 
 BATCH = 200
 
@@ -32,7 +33,7 @@ def short_transaction() -> Iterator[None]:
 
 
 def delete_rows(rows: QuerySet[Any]) -> int:
-    """Their files go too, once the transaction is on disk, and so does the admin's history, which quotes them."""
+    """Their files go too, and so does the admin's history, which quotes them."""
     collector = _EveryRow(using=rows.db)
     collector.collect(list(rows))
     for table, doomed in collector.data.items():
@@ -41,5 +42,8 @@ def delete_rows(rows: QuerySet[Any]) -> int:
         for field in table._meta.fields:
             if isinstance(field, FileField):
                 for file in filter(None, (getattr(row, field.name) for row in doomed)):
-                    transaction.on_commit(partial(file.storage.delete, file.name), robust=True)
+                    # Before the commit. After it, a kill would leave a file that no row leads to.
+                    file.storage.delete(file.name)
+    if collector.data:
+        note_deletion()
     return collector.delete()[1].get(rows.model._meta.label, 0)

@@ -1,5 +1,7 @@
 """Removing a resident, and everything derived from them, for good."""
 
+from contextlib import suppress
+
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import CharField
@@ -7,9 +9,14 @@ from django.db.models.functions import Cast
 
 from caregivers.actions import audit
 from caregivers.actions.deletion import BATCH, delete_rows, short_transaction
+from caregivers.actions.erased_identities import remember_erased
+from caregivers.actions.traces import clear_traces
+from caregivers.assistant.actions.report_erasure import remove_from_report, shared_reports
 from caregivers.models import User
 from caregivers.models.admission import RosterUpload
+from caregivers.models.deletion import Erasure
 from caregivers.queries import belongings
+from caregivers.queries.erasures import awaiting_clean_disk, partly_erased
 from companion import events
 from companion.models import Check, Resident
 
@@ -23,7 +30,7 @@ def obstacle(resident: Resident) -> str:
     if resident.legal_hold:
         return "This record is under a legal hold, so it cannot be erased."
     if Resident.objects.filter(legal_hold=True, reports__residents=resident).exists():
-        return "Erasure would delete a report that also covers someone under a legal hold."
+        return "Erasure would change a report that also covers someone under a legal hold."
     if resident.presence not in (Resident.Presence.DISCHARGED, Resident.Presence.DIED):
         return "Record their discharge or death first. Erasure would take away their Help button."
     if resident.alerts.filter(resolved_at=None).exists() or Check.objects.filter(resident=resident).exists():
@@ -32,18 +39,53 @@ def obstacle(resident: Resident) -> str:
 
 
 def erase_resident(*, resident: Resident, actor: User) -> None:
-    """The resident's own row goes last, so an erasure that is cut short can be run again."""
-    _check(resident)
+    """That it has begun is stored first, so that one which is cut short is shown as unfinished, and is finished."""
+    with transaction.atomic():
+        if not _may_go_on(resident):
+            raise ErasureRefusal("This record has already been erased.")
+        if Erasure.objects.get_or_create(resident_number=resident.pk)[1]:
+            audit.changed(actor, "erasure begun", resident)
+    _delete_everything(resident, actor)
+    transaction.on_commit(finish_on_disk)
+
+
+def resume_erasures(*, actor: str) -> None:
+    """One that a legal hold has overtaken waits until the hold is lifted."""
+    for resident in partly_erased():
+        with suppress(ErasureRefusal):
+            _delete_everything(resident, actor)
+
+
+def finish_on_disk(*, at_once: bool = False) -> bool:
+    """Says whether the data folder is now free of everything that has been erased or purged."""
+    waiting = list(awaiting_clean_disk().values_list("pk", flat=True))
+    if clean := clear_traces(at_once=at_once):
+        Erasure.objects.filter(pk__in=waiting).delete()
+    return clean
+
+
+def _delete_everything(resident: Resident, actor: User | str) -> None:
+    """The resident's own row goes last, so this can be run again, even by two processes at once."""
+    with transaction.atomic():
+        if _may_go_on(resident):
+            remember_erased(resident=resident)
+    for report in list(shared_reports(resident)):
+        with short_transaction():
+            if _may_go_on(resident):
+                remove_from_report(report=report, resident=resident)
     # Listed first, because deleting one table can cut the route to another.
     found = [(rows.model, list(rows.values_list("pk", flat=True))) for rows in belongings.to_erase(resident)]
-    audit.changed(actor, "erasure begun", resident)
     for table, keys in found:
         for start in range(0, len(keys), BATCH):
             with short_transaction():
-                _check(resident)
-                delete_rows(table._base_manager.filter(pk__in=keys[start : start + BATCH]))
+                if _may_go_on(resident):
+                    delete_rows(table._base_manager.filter(pk__in=keys[start : start + BATCH]))
     with transaction.atomic():
-        _check(resident)
+        if not _may_go_on(resident):
+            return
+        # Any that was asked for in the meantime.
+        for report in list(shared_reports(resident)):
+            remove_from_report(report=report, resident=resident)
         delete_rows(Resident.objects.filter(pk=resident.pk))
         _forget_what_the_admin_deleted()
         RosterUpload.objects.filter(rows__icontains=resident.record_id).delete()
@@ -51,11 +93,12 @@ def erase_resident(*, resident: Resident, actor: User) -> None:
         events.alert_changed(resident.pk)
 
 
-@transaction.atomic
-def _check(resident: Resident) -> None:
+def _may_go_on(resident: Resident) -> bool:
+    """False once they are gone. It locks their row, so that a legal hold cannot slip in unseen."""
     current = Resident.objects.select_for_update().filter(pk=resident.pk).first()
-    if reason := obstacle(current) if current else "This record has already been erased.":
+    if current and (reason := obstacle(current)):
         raise ErasureRefusal(reason)
+    return current is not None
 
 
 def _forget_what_the_admin_deleted() -> None:

@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-import re
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import PurePath
@@ -21,9 +21,9 @@ from caregivers.actions import audit
 from caregivers.core.spreadsheet import as_text
 from caregivers.models import AuditEntry, User
 from caregivers.queries import belongings
+from caregivers.queries.export_review import Passage, Review
 from companion.models import Home, Resident, Turn, Unit
 
-CREDENTIAL = re.compile(r"digest|secret|password|(^|_)token$")
 # Said whether or not there are any, so that it gives nothing away.
 WITHHELD = "Safeguarding records, if there are any, are only in an export made by someone who handles safeguarding."
 
@@ -34,12 +34,23 @@ class _Section:
     rows: list[dict[str, Any]]
 
 
-def export_resident(*, resident: Resident, actor: User, to: IO[bytes]) -> None:
+def passages_to_review(*, resident: Resident, actor: User) -> list[Passage]:
+    """Of what this person's export would hold, and no more."""
+    return Review(resident).passages((section.table, section.rows) for section in _sections(resident, actor))
+
+
+def export_resident(*, resident: Resident, actor: User, to: IO[bytes], released: Collection[str] = ()) -> None:
+    """A passage that may name another resident is withheld, unless its key is among those `released`."""
     whole, home = access.handles_safeguarding(actor), Home.load()
-    audit.record(actor=actor, kind=AuditEntry.Kind.EXPORT, what="whole record", resident=resident)
-    tables = [Resident.objects.filter(pk=resident.pk), *belongings.to_export(resident, with_safeguarding=whole)]
+    sections, review = _sections(resident, actor), Review(resident)
+    passages = review.passages((section.table, section.rows) for section in sections)
+    texts = {passage.text for passage in passages if passage.key in released}
+    what = f"whole record, with {len(texts)} of the passages about others" if texts else "whole record"
+    audit.record(actor=actor, kind=AuditEntry.Kind.EXPORT, what=what, resident=resident)
     with zipfile.ZipFile(to, "w", zipfile.ZIP_DEFLATED) as archive, timezone.override(home.zone):
-        sections = [_Section(rows.model, _read(rows, archive)) for rows in tables]
+        for section in sections:
+            review.withhold(section.table, section.rows, texts)
+            _pack_times_and_files(section, archive)
         about = {
             "home": home.name,
             "time_zone": home.time_zone,
@@ -59,24 +70,27 @@ def export_resident(*, resident: Resident, actor: User, to: IO[bytes]) -> None:
         archive.writestr("conversations.csv", _transcript(turns))
 
 
-def _fields(table: type[models.Model]) -> list[Any]:
-    return [field for field in table._meta.fields if not CREDENTIAL.search(field.name)]
+def _sections(resident: Resident, actor: User) -> list[_Section]:
+    others = belongings.to_export(resident, with_safeguarding=access.handles_safeguarding(actor))
+    return [_Section(rows.model, _read(rows)) for rows in [Resident.objects.filter(pk=resident.pk), *others]]
 
 
-def _read(rows: models.QuerySet[Any], archive: zipfile.ZipFile) -> list[dict[str, Any]]:
-    fields = _fields(rows.model)
+def _read(rows: models.QuerySet[Any]) -> list[dict[str, Any]]:
+    fields = belongings.exported_fields(rows.model)
     # Staff and units are given by name. Other links are ids, which are in this export.
     columns = [f"{field.name}__name" if field.related_model in (User, Unit) else field.name for field in fields]
+    return [dict(zip((field.name for field in fields), row, strict=True)) for row in rows.values_list(*columns)]
+
+
+def _pack_times_and_files(section: _Section, archive: zipfile.ZipFile) -> None:
     zone = timezone.get_current_timezone()
-    found = [dict(zip((field.name for field in fields), row, strict=True)) for row in rows.values_list(*columns)]
-    for field in fields:
+    for field in belongings.exported_fields(section.table):
         if isinstance(field, models.DateTimeField | models.FileField | models.BinaryField):
-            for number, row in enumerate(found, 1):
+            for number, row in enumerate(section.rows, 1):
                 if isinstance(value := row[field.name], datetime):
                     row[field.name] = value.astimezone(zone)
                 else:
                     row[field.name] = _pack(field, value, number, archive) if value else None
-    return found
 
 
 def _pack(field: Any, value: Any, number: int, archive: zipfile.ZipFile) -> str:
@@ -94,7 +108,7 @@ def _pack(field: Any, value: Any, number: int, archive: zipfile.ZipFile) -> str:
 
 def _readable(section: _Section) -> dict[str, Any]:
     meta = section.table._meta
-    fields = [field for field in _fields(section.table) if field.related_model is not Resident]
+    fields = [field for field in belongings.exported_fields(section.table) if field.related_model is not Resident]
     columns = [(field, capfirst(field.verbose_name), dict(field.flatchoices)) for field in fields]
     rows = [
         [

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from caregivers.core.roster.words import key
+from caregivers.forms.merging import EditForm
 from companion.models import Home, Resident
 
 
@@ -33,7 +34,15 @@ class ErasureForm(forms.Form):
         return self.cleaned_data["name"]
 
 
-class RetentionForm(forms.ModelForm):
+class RetentionForm(EditForm):
     class Meta:
         model = Home
         fields = ["retention_days"]
+
+
+class DateConfirmationForm(forms.Form):
+    today = forms.DateField(
+        label="What is today's date?",
+        help_text="Take it from your phone or a calendar, and not from this computer.",
+        widget=forms.DateInput({"type": "date"}),
+    )

@@ -2,11 +2,15 @@
 
 from datetime import datetime
 
+from django.db import transaction
 from django.utils import timezone
 
 from caregivers.actions import audit
-from caregivers.actions.retention import purge
+from caregivers.actions.deletion import BATCH
+from caregivers.actions.erasure import finish_on_disk, resume_erasures
+from caregivers.actions.retention import follow_clock, purge
 from caregivers.actions.roster import discard_expired_uploads
+from caregivers.queries.retention import clock_has_jumped
 from companion.workers import at_leisure
 
 # A round holds the one background thread, so it is kept short.
@@ -19,6 +23,13 @@ async def purge_old() -> None:
 
 def run_purge(now: datetime) -> None:
     discard_expired_uploads(now=now)
+    resume_erasures(actor=audit.CLARA)
+    follow_clock(now)
     # Counted from midnight, so that the audit log gets an entry a day and not one a round.
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    purge(now=midnight, actor=audit.CLARA, most_batches=BATCHES_PER_ROUND)
+    removed = (
+        0 if clock_has_jumped(now) else purge(now=midnight, actor=audit.CLARA, most_batches=BATCHES_PER_ROUND).total()
+    )
+    # A long purge takes many rounds. The file is rewritten once, when a round has had room to spare.
+    if removed < BATCH:
+        transaction.on_commit(finish_on_disk)

@@ -1,5 +1,6 @@
 """Every row that is about a resident, found by following relations, so that a new table cannot be forgotten."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -8,10 +9,15 @@ from typing import Any
 from django.apps import apps
 from django.db.models import CASCADE, PROTECT, RESTRICT, Model, Q, QuerySet
 
+from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry
 from companion.core.risk.tiers import SAFEGUARDING
-from companion.models import Conversation, Resident, Turn
+from companion.models import AlertEvent, Conversation, Resident, Turn
+from moderator.models import Member
 
+_CREDENTIAL = re.compile(r"digest|secret|password|(^|_)token$")
+# Clara's own workings, which would pass for findings or show that there has been a disclosure.
+_INTERNAL = ("suspicion", "restricts_until", "awaits_lead", "before")
 Table = type[Model]
 # The relations that lead from a table to Resident.
 Route = tuple[Any, ...]
@@ -39,12 +45,17 @@ def routes() -> dict[Table, list[Route]]:
 
 def to_erase(resident: Resident) -> Iterator[QuerySet[Any]]:
     """The audit log stays, and loses its link to them."""
-    # In a group, the moderator and companions repeat names and stories. Another member's hold keeps those lines.
-    shared = Turn.objects.filter(resident=resident, conversation__resident=None).values("conversation")
+    # In a group, the moderator, companions and guests repeat names and stories, and greet even a silent member.
+    spoke_in = Turn.objects.filter(resident=resident, conversation__resident=None).values("conversation")
+    sat_in = Member.objects.filter(resident=resident).values("circle__conversation")
+    about_them = Q(conversation__in=spoke_in) | Q(conversation__in=sat_in, text__icontains=resident.name)
+    # Another member's hold keeps those lines, and a guest's alert keeps the words that raised it.
     held = Turn.objects.filter(resident__legal_hold=True).values("conversation")
-    yield Turn.objects.filter(resident=None, conversation__in=shared).exclude(conversation__in=held)
+    calls = AlertEvent.objects.filter(alert__resident=None).exclude(turn=None).values("turn")
+    yield Turn.objects.filter(about_them, resident=None).exclude(conversation__in=held).exclude(pk__in=calls)
     for table, found in routes().items():
-        if table is not AuditEntry:
+        # A shared report's list of residents is changed together with its text, by `remove_from_report`.
+        if table not in (AuditEntry, Report.residents.through):
             yield _rows(table, found, resident)
 
 
@@ -54,6 +65,10 @@ def to_export(resident: Resident, *, with_safeguarding: bool) -> Iterator[QueryS
         if own := [route for route in found if not any(step.many_to_many for step in route)]:
             rows = _rows(table, own, resident)
             yield rows if with_safeguarding else _without_safeguarding(rows, found)
+
+
+def exported_fields(table: Table) -> list[Any]:
+    return [field for field in table._meta.fields if not _CREDENTIAL.search(field.name) and field.name not in _INTERNAL]
 
 
 def _makes_it_theirs(field: Any) -> bool:
@@ -101,6 +116,8 @@ def _without_safeguarding(rows: QuerySet[Any], found: list[Route]) -> QuerySet[A
             rows = rows.exclude(pk__in=derived.values("pk"))
     if table is Conversation:
         return rows.filter(pk__in=Turn.objects.filter(restricted=False).values("conversation"))
+    if table is AlertEvent:
+        return rows.exclude(kind__in=AlertEvent.FOR_LEADS)
     if table is AuditEntry:
         return rows.exclude(what__iregex="safeguard|restricted|abuse|scam")
     return rows

@@ -5,18 +5,21 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from caregivers import access
+from caregivers.actions import audit
 from caregivers.actions.erasure import ErasureRefusal, erase_resident, obstacle
-from caregivers.actions.export import WITHHELD, export_resident
+from caregivers.actions.export import WITHHELD, export_resident, passages_to_review
 from caregivers.actions.leaving import record_leaving, record_return, set_legal_hold
 from caregivers.forms.record import ErasureForm, LeavingForm
-from caregivers.models import User
+from caregivers.models import AuditEntry, User
+from caregivers.queries.erasures import is_being_erased
+from caregivers.queries.export_review import WITHHELD_PASSAGE
 from caregivers.views.guards import StaffRequest, for_managers, for_senior_staff, open_resident
 from companion.models import Alert, Resident
 
@@ -33,7 +36,7 @@ def record(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def leave(request: StaffRequest, pk: int) -> HttpResponse:
     resident, form = open_resident(request, pk, PAGE), LeavingForm(request.POST)
-    if not form.is_valid():
+    if is_being_erased(resident) or not form.is_valid():
         return _page(request, resident, leaving=form)
     record_leaving(resident=resident, presence=form.cleaned_data["presence"], actor=request.user)
     messages.success(request, "That is recorded. Their tablets are disconnected, and can no longer call for help.")
@@ -44,6 +47,8 @@ def leave(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def come_back(request: StaffRequest, pk: int) -> HttpResponse:
     resident = open_resident(request, pk, PAGE)
+    if is_being_erased(resident):
+        return redirect("resident_record", pk)
     restored = record_return(resident=resident, actor=request.user)
     tablets = f" {restored} tablet{pluralize(restored)} restored. Open Clara on each to check." if restored else ""
     messages.success(request, f"{resident.name} is living here again.{tablets}")
@@ -62,11 +67,19 @@ def hold(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 @for_senior_staff
-@require_POST
-def export(request: StaffRequest, pk: int) -> FileResponse:
+@require_http_methods(["GET", "POST"])
+def export(request: StaffRequest, pk: int) -> HttpResponseBase:
     resident = open_resident(request, pk, PAGE)
+    if is_being_erased(resident):
+        return redirect("resident_record", pk)
+    if "reviewed" not in request.POST:
+        passages = passages_to_review(resident=resident, actor=request.user)
+        if passages or request.method == "GET":
+            audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="passages for export", resident=resident)
+            context = {"resident": resident, "tab": "record", "passages": passages, "stand_in": WITHHELD_PASSAGE}
+            return render(request, "caregivers/record/review.html", context)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    export_resident(resident=resident, actor=request.user, to=file)
+    export_resident(resident=resident, actor=request.user, to=file, released=set(request.POST.getlist("release")))
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"clara-resident-{pk}-{timezone.localdate()}.zip")
 
@@ -76,7 +89,8 @@ def export(request: StaffRequest, pk: int) -> FileResponse:
 def erase(request: StaffRequest, pk: int) -> HttpResponse:
     resident = open_resident(request, pk, PAGE)
     form = ErasureForm(request.POST, resident)
-    if not form.is_valid():
+    # The name was typed when the erasure began.
+    if not is_being_erased(resident) and not form.is_valid():
         return _page(request, resident, erasure=form)
     try:
         erase_resident(resident=resident, actor=request.user)
@@ -84,6 +98,10 @@ def erase(request: StaffRequest, pk: int) -> HttpResponse:
         messages.error(request, str(refusal))
         return redirect("resident_record", pk)
     messages.success(request, "The record is erased. Backups made before now still hold it.")
+    if is_being_erased(resident):
+        messages.warning(
+            request, "Copies of its words may still be on the disk. Today says so until Clara has cleared them."
+        )
     return redirect("residents")
 
 
@@ -105,6 +123,7 @@ def _page(request: StaffRequest, resident: Resident, **forms: Any) -> HttpRespon
         "open_alerts": alerts,
         "leaving": LeavingForm(),
         "erasure": ErasureForm(None, resident),
+        "unfinished": is_being_erased(resident),
         "obstacle": obstacle(resident),
         "withheld": not lead and WITHHELD,
         "may_lift_hold": _may_lift_hold(request.user),

@@ -5,15 +5,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from caregivers.actions.retention import set_retention
-from caregivers.forms.record import RetentionForm
-from caregivers.queries.retention import count_expired
+from caregivers.actions.retention import WrongDate, confirm_date, set_retention
+from caregivers.forms.record import DateConfirmationForm, RetentionForm
+from caregivers.queries.retention import count_expired, held_purge
 from caregivers.views.guards import StaffRequest, for_managers
 from companion.models import Home, Resident
 
 
 @for_managers
 def retention(request: StaffRequest) -> HttpResponse:
+    if "today" in request.POST:
+        return _confirm_date(request)
     home = Home.load()
     days = saved = home.retention_days
     form = RetentionForm(request.POST if request.method == "POST" else None, instance=home)
@@ -32,6 +34,22 @@ def retention(request: StaffRequest) -> HttpResponse:
         "days": days,
         "counts": list(counts.items()),
         "to_confirm": to_confirm,
+        "held_purge": held_purge(timezone.now()),
+        "date_form": DateConfirmationForm(),
         "held": Resident.objects.filter(legal_hold=True),
     }
     return render(request, "caregivers/record/retention.html", context)
+
+
+def _confirm_date(request: StaffRequest) -> HttpResponse:
+    form = DateConfirmationForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Enter today's date to confirm it. Nothing has been deleted.")
+        return redirect("retention")
+    try:
+        confirm_date(today=form.cleaned_data["today"], actor=request.user)
+    except WrongDate as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, "The date is confirmed. The purge will start within a minute.")
+    return redirect("retention")

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from django.conf import settings
 
+from caregivers.actions.traces import BACKUP_WORKSPACE, remove_backup_workspace
 from clara_site.backup.errors import Refused
 
-WORKSPACE = "backup-in-progress"
 # Left free for the running server, which must still be able to store an alert.
 SPARE_BYTES = 20 * 1024 * 1024
 
@@ -28,7 +28,7 @@ def workspace() -> Iterator[Path]:
         raise Refused("Backup and restore need Linux or macOS. Here, stop Clara and copy the data folder.")
     import fcntl
 
-    folder = Path(settings.CLARA_DATA_DIR, WORKSPACE)
+    folder = Path(settings.CLARA_DATA_DIR, BACKUP_WORKSPACE)
     with ExitStack() as afterwards:
         lock = os.open(folder.parent, os.O_RDONLY)
         afterwards.callback(os.close, lock)
@@ -38,7 +38,7 @@ def workspace() -> Iterator[Path]:
             earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             afterwards.callback(signal.signal, signal.SIGTERM, earlier)
         # A killed run leaves its folder.
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_backup_workspace()
         folder.mkdir(mode=0o700)
         afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
         yield folder

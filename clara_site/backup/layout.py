@@ -9,12 +9,16 @@ MANIFEST = "manifest.json"
 DATABASE = "database.sqlite3"
 SECRET = "secret-key"
 DEMO_PASSWORDS = "demo-passwords.json"
+# Without it, every tablet would have to trust a new certificate after a restore.
+AUTHORITIES = "certificate-authorities.pem"
+# Files of the data folder that only some homes have.
+OPTIONAL = (DEMO_PASSWORDS, AUTHORITIES)
 UPLOADS = "uploads/"
 
 
 def is_safe(member: str) -> bool:
     """Whether it is a member that Clara writes, and one that stays inside the folder that it is unpacked in."""
-    if member in (MANIFEST, DATABASE, SECRET, DEMO_PASSWORDS):
+    if member in (MANIFEST, DATABASE, SECRET, *OPTIONAL):
         return True
     return member.startswith(UPLOADS) and "\0" not in member and not {"", ".", ".."} & set(re.split(r"[/\\]", member))
 

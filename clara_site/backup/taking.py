@@ -32,8 +32,7 @@ def back_up(destination: Path) -> Backup:
                 counts = {table._meta.db_table: rows.count(database, table) for table in tables}
             files = {member: folder / member for member in [layout.DATABASE, *sorted(held)]}
             files[layout.SECRET] = layout.place_of(layout.SECRET)
-            if (passwords := layout.place_of(layout.DEMO_PASSWORDS)).exists():
-                files[layout.DEMO_PASSWORDS] = passwords
+            files |= {name: layout.place_of(name) for name in layout.OPTIONAL if layout.place_of(name).exists()}
             return Backup(writing.write(path, files, counts, made_at), sorted(lost))
 
 

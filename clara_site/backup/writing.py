@@ -3,12 +3,14 @@
 import hashlib
 import os
 import zipfile
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from caregivers.actions.traces import BACKUP_DRAFT, BACKUP_WORKSPACE
 from clara_site.backup import disk, layout, reading, seal
 from clara_site.backup.errors import Refused
 from clara_site.backup.manifest import FORMAT, RELEASE, Manifest, Member
@@ -20,7 +22,7 @@ def check_destination(path: Path) -> None:
     if not path.parent.is_dir():
         raise Refused(f"Cannot write {path}: there is no folder {path.parent}.")
     data = Path(settings.CLARA_DATA_DIR).resolve()
-    names = [layout.SECRET, layout.DEMO_PASSWORDS, "models", disk.WORKSPACE]
+    names = [layout.SECRET, *layout.OPTIONAL, "models", BACKUP_WORKSPACE]
     names += [f"clara.sqlite3{suffix}" for suffix in ("", "-wal", "-shm", "-journal")]
     if any(path.is_relative_to(own.resolve()) for own in [Path(settings.MEDIA_ROOT), *(data / name for name in names)]):
         raise Refused(f"{path} is among the home's own files. Put the backup somewhere else.")
@@ -33,6 +35,9 @@ def write(path: Path, files: dict[str, Path], rows: dict[str, int], made_at: dat
     home = salted_hmac("clara.backup", str(settings.CLARA_DATA_DIR), algorithm="sha256").hexdigest()[:12]
     draft = path.with_name(f".clara-{home}.partial")
     draft.unlink(missing_ok=True)
+    # If this backup is killed, the link lets an erasure find the draft, wherever it lies.
+    with suppress(OSError):
+        Path(settings.CLARA_DATA_DIR, BACKUP_WORKSPACE, BACKUP_DRAFT).symlink_to(draft)
     try:
         with open(draft, "x+b", opener=disk.private) as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:

@@ -17,8 +17,8 @@ class Report(models.Model):
         CANCELLED = "cancelled"
         FAILED = "failed", "Could not be written"
 
-    # A report cannot be read with one person cut out of it, so it goes whole.
-    erased_with_resident = True
+    # One about several people loses only the erased person's part.
+    erased_with_resident = False
 
     # Empty for the console.
     author = staff_member()

@@ -9,17 +9,28 @@ from django.utils import timezone
 
 from caregivers.assistant.core.reports.artifacts import Charter, Kind
 from caregivers.assistant.core.reports.charter import BadRequest
-from caregivers.assistant.core.reports.records import Call, Moment, Said
+from caregivers.assistant.core.reports.records import Call, Caller, Moment, Said
 from caregivers.queries.board import shown_label
 from caregivers.queries.response_times import MISSES, timed
 from companion.core.risk.tiers import SAFEGUARDING
 from companion.models import Alert, AlertEvent
+from moderator.models import Member
 
 MOST_ALERTS = 3000
 
 
+def covered_alerts(charter: Charter) -> QuerySet[Alert]:
+    """A report on a group also covers the calls, from their circles, that were nobody's in particular."""
+    residents = [person.id for person in charter.people]
+    covered = Q(resident__in=residents)
+    if charter.kind is Kind.HANDOVER or len(residents) > 1:
+        circles = Member.objects.filter(resident__in=residents).values("circle__conversation")
+        covered |= Q(resident=None, conversation__in=circles)
+    return Alert.objects.filter(covered)
+
+
 def alerts_in(charter: Charter) -> QuerySet[Alert]:
-    alerts = Alert.objects.filter(resident__in=[person.id for person in charter.people])
+    alerts = covered_alerts(charter)
     during = Q(raised_at__range=(charter.start, charter.end))
     if charter.kind is Kind.HANDOVER:
         return alerts.filter(during | Q(resolved_at=None) | Q(resolved_at__range=(charter.start, timezone.now())))
@@ -35,7 +46,8 @@ def calls_in(charter: Charter, *, with_safeguarding: bool) -> list[Call]:
         raise BadRequest(f"A report can account for at most {MOST_ALERTS:,} alerts. Choose a shorter period.")
     events = defaultdict(list)
     columns = ("alert", "kind", "at", "actor__name", "detail", "turn", "turn__at", "turn__text", "turn__restricted")
-    for event in AlertEvent.objects.filter(alert__in=alerts_in(charter)).values(*columns, "turn__trace__layer"):
+    steps = AlertEvent.objects.filter(alert__in=alerts_in(charter), undone=False)
+    for event in steps.values(*columns, "turn__pressed_help"):
         events[event["alert"]].append(event)
     return [as_call(alert, events[alert.pk], charter, with_safeguarding) for alert in alerts]
 
@@ -45,13 +57,13 @@ def as_call(alert: Any, events: list[Any], charter: Charter, with_safeguarding: 
     first = next((event for event in events if event["turn"]), None)
     private = bool(first and first["turn__restricted"])
     readable = first if not masked and (with_safeguarding or not private) else None
-    by_button = bool(readable and readable["turn__trace__layer"] == "button")
-    words = None
+    by_button = bool(readable and readable["turn__pressed_help"])
+    whose, words = alert.resident_id or _caller(alert), None
     if readable and not by_button and readable["turn__text"].strip():
-        words = Said(f"turn:{readable['turn']}", alert.resident_id, readable["turn__at"], readable["turn__text"])
+        words = Said(f"turn:{readable['turn']}", whose, readable["turn__at"], readable["turn__text"])
     call = Call(
         source=f"alert:{alert.pk}",
-        resident=alert.resident_id,
+        resident=whose,
         category="" if masked else alert.category,
         label=shown_label(alert, with_safeguarding),
         urgent=alert.is_immediate,
@@ -70,3 +82,8 @@ def as_call(alert: Any, events: list[Any], charter: Charter, with_safeguarding: 
     )
     # What was said, and what staff wrote on closing the alert, were never marked for the family.
     return replace(call, words=None, note="", moments=()) if charter.kind is Kind.FAMILY else call
+
+
+def _caller(alert: Alert) -> Caller:
+    name = alert.who if alert.caller else alert.who.lower()
+    return Caller(name, ", ".join(filter(None, (alert.who, alert.where))))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from caregivers import access
@@ -20,7 +20,7 @@ from caregivers.assistant.queries.reports import people_among
 from caregivers.models.screening import BaselineChange
 from caregivers.queries.today import is_online
 from companion import configured
-from companion.models import Alert, ComfortTopic, Device, Note, Resident, Turn
+from companion.models import AlertEvent, ComfortTopic, Device, Note, Resident, Turn
 from moderator.models import Circle
 
 
@@ -107,7 +107,11 @@ class HomeRecords:
         keys: dict[str, list[int]] = defaultdict(list)
         for kind, _, key in (source.partition(":") for source in sources):
             keys[kind] += [int(key)] if key.isdecimal() else []
-        turns = Turn.objects.filter(resident__in=self.residents, speaker=Turn.Speaker.RESIDENT)
+        alerts = report_alerts.covered_alerts(self.charter).filter(Q(resident__in=self.residents) | Q(resident=None))
+        callers_words = AlertEvent.objects.filter(alert__in=alerts.filter(resident=None)).values("turn")
+        turns = Turn.objects.filter(
+            Q(resident__in=self.residents, speaker=Turn.Speaker.RESIDENT) | Q(pk__in=callers_words)
+        )
         tables: dict[str, Any] = {
             "turn": turns if self.with_safeguarding else turns.filter(restricted=False),
             "note": self._readable_notes(),
@@ -118,6 +122,6 @@ class HomeRecords:
             for kind, rows in tables.items()
             for pk, text in rows.filter(pk__in=keys[kind]).values_list("pk", "text")
         }
-        for alert in Alert.objects.filter(resident__in=self.residents, pk__in=keys["alert"]):
+        for alert in alerts.filter(pk__in=keys["alert"]):
             texts[f"alert:{alert.pk}"] = report_alerts.as_call(alert, [], self.charter, self.with_safeguarding).text
         return texts

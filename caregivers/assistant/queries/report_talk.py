@@ -56,7 +56,9 @@ def counted_by(charter: Charter, by: Grouping, which: Talk) -> dict[Any, Count]:
 
 def _waiting(turns: QuerySet[Turn]) -> QuerySet[Turn]:
     """After a check the noted message may be just "No", so the words that were in doubt stand in for it."""
-    alike = Turn.objects.filter(conversation=OuterRef("conversation"), category=OuterRef("category"))
+    alike = Turn.objects.filter(
+        conversation=OuterRef("conversation"), category=OuterRef("category"), suspicion=OuterRef("suspicion")
+    )
     noted = Q(tier=Tier.NOTE, handover_tick=None)
     declined = Q(Exists(alike.filter(noted, at__gte=OuterRef("at"))), tier=Tier.CHECK)
     return turns.filter(declined | (noted & ~Q(Exists(alike.filter(tier=Tier.CHECK, at__lte=OuterRef("at"))))))

@@ -84,6 +84,7 @@ def fill_care_tables(nurse, resident):
     alert = table("companion.Alert").last()
     table("caregivers.Delivery").create(alert=alert, channel=channel, ring=1, finished_at=MOMENT, succeeded=True)
     table("moderator.ComfortFeedback").create(member=table("moderator.Member").first(), topic="roses", helped=True)
+    table("caregivers.Erasure").create(resident_number=999)
     photo = io.BytesIO()
     Image.new("RGB", (32, 24), "salmon").save(photo, "JPEG")
     table("companion.Memory").first().photo.save("sample.jpg", ContentFile(photo.getvalue()))

@@ -45,6 +45,7 @@ def test_every_row_and_file_comes_back(folder, tmp_path):
     (folder / "models").mkdir()
     (folder / "models" / "model.onnx").write_text("fetched again by setup")
     (folder / "uploads" / "named by no row é").write_bytes(b"")
+    (folder / "certificate-authorities.pem").write_text("the keys that the tablets trust")
     rows, files = every_row(), files_in(folder)
     del files["models/model.onnx"]
 
@@ -52,6 +53,7 @@ def test_every_row_and_file_comes_back(folder, tmp_path):
     assert AuditEntry.objects.latest("pk").kind == "export"
     assert stat.S_IMODE((tmp_path / "home.zip").stat().st_mode) == 0o600
     empty_the_home(folder)
+    (folder / "certificate-authorities.pem").write_text("made by the new machine")
     (folder / "uploads").mkdir()
     (folder / "uploads" / "left by a killed restore").write_text("another home's photo")
     clara("restore", tmp_path / "home.zip")
@@ -60,7 +62,8 @@ def test_every_row_and_file_comes_back(folder, tmp_path):
     assert every_row() == rows
     assert Line.objects.filter(move=Value(None, JSONField())).count() == 1
     assert files_in(folder) == files
-    assert stat.S_IMODE((folder / "secret-key").stat().st_mode) == 0o600
+    for name in ("secret-key", "certificate-authorities.pem"):
+        assert stat.S_IMODE((folder / name).stat().st_mode) == 0o600
 
 
 def test_a_home_that_awaits_its_upgrade_is_backed_up_as_it_is_and_restored_up_to_date(folder, tmp_path):

@@ -5,38 +5,57 @@ Each was written by its release's own code: the home of `store_home`, with two o
 
 import io
 import tarfile
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
+from django.utils import timezone
 
 from benchmarks.model import FOLDER as MODEL_FOLDER
 from caregivers.assistant.models.reports import Report
+from caregivers.jobs.retention import run_purge
 from caregivers.models import User
+from caregivers.queries.retention import held_purge
 from clara_site.backup import schema, snapshot
-from companion.models import Alert, Check, Turn
+from companion.models import Alert, Check, Home, Turn
 from companion.models.knowledge import Memory
 from companion.queries.devices import COOKIE
 from moderator.models import Circle
 from tests.clara_site.backup import store_home as stored
 
 
-@pytest.mark.django_db
-@pytest.mark.parametrize("packed", sorted(stored.STORED.glob("*-folder.tar.xz")), ids=lambda path: path.name)
-def test_a_stored_folder_is_upgraded_whole_and_usable(packed, folder, settings, client, embedder):
-    with tarfile.open(packed) as files:
+@pytest.fixture(params=sorted(stored.STORED.glob("*-folder.tar.xz")), ids=lambda path: path.name)
+def old_folder(request, db, folder, settings, embedder):
+    with tarfile.open(request.param) as files:
         files.extractall(folder, filter="data")
     settings.SECRET_KEY, settings.CLARA_VOICE = (folder / "secret-key").read_text(), False
     settings.CLARA_EMBEDDING_DIR = MODEL_FOLDER
-    before = ids_by_table(folder)
+    return folder
 
-    with schema.as_default_database(folder / "clara.sqlite3"):
+
+def test_a_first_start_with_the_clock_far_ahead_purges_nothing(old_folder, monkeypatch):
+    wrong = timezone.now() + timedelta(days=800)
+    monkeypatch.setattr(timezone, "now", lambda: wrong)
+    with schema.as_default_database(old_folder / "clara.sqlite3"):
+        call_command("setup", stdout=io.StringIO())
+        Home.objects.update(retention_days=30)
+        before = Turn.objects.count()
+        run_purge(wrong)
+        assert Turn.objects.count() == before
+        assert held_purge(wrong).counts["messages"] > 700
+
+
+def test_a_stored_folder_is_upgraded_whole_and_usable(old_folder, client):
+    before = ids_by_table(old_folder)
+
+    with schema.as_default_database(old_folder / "clara.sqlite3"):
         call_command("setup", stdout=io.StringIO())
 
         assert schema.Schema().is_current
         connection.check_constraints()
-        after = ids_by_table(folder)
+        after = ids_by_table(old_folder)
         assert [table for table, ids in before.items() if not ids <= after.get(table, set())] == []
         assert Turn.objects.get(message_id="sample").text == stored.WORDS
         assert Check.objects.get().resident.record_id == "demo-6"

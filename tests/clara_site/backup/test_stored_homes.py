@@ -16,6 +16,7 @@ from caregivers.actions.two_step import spend_code
 from caregivers.assistant.models.library import Passage
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, User
+from caregivers.models.deletion import DeletionState
 from clara_site.backup.schema import Schema
 from clara_site.demo import seeding
 from companion.models import Home, Resident, Turn
@@ -67,6 +68,10 @@ def check_values():
     assert Group.objects.get().permissions.get().codename == "view_resident"
     assert AuditEntry.objects.latest("pk").what.startswith("restored the backup of 20")
     assert Home.load().escalation_ran_at is None
+    # Not the moment of the restore, when the clock may be wrong.
+    assert DeletionState.load().clock_trusted_at < AuditEntry.objects.get(
+        what__startswith="report asked"
+    ).at + timedelta(minutes=5)
 
 
 def check_credentials(client):

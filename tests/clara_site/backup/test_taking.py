@@ -8,7 +8,8 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.management import CommandError
 
-from clara_site.backup import disk, snapshot
+from caregivers.actions.traces import BACKUP_WORKSPACE
+from clara_site.backup import snapshot
 from clara_site.backup.errors import Refused
 from companion.models.knowledge import Memory
 from tests.clara_site.backup.archives import members_of
@@ -73,8 +74,8 @@ def test_an_upload_that_comes_and_goes_brings_a_new_snapshot_and_a_lost_one_a_wa
 def test_a_full_disk_leaves_the_earlier_backup_and_nothing_else(transactional_db, folder, tmp_path, monkeypatch):
     (backups := tmp_path / "backups").mkdir()
     (backups / "home.zip").write_text("last night's")
-    (folder / disk.WORKSPACE).mkdir()
-    (folder / disk.WORKSPACE / "database.sqlite3").write_text("left by a killed backup")
+    (folder / BACKUP_WORKSPACE).mkdir()
+    (folder / BACKUP_WORKSPACE / "database.sqlite3").write_text("left by a killed backup")
 
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -50,6 +50,10 @@ class Person:
     unit: str = ""
     record_id: str = ""
 
+    @property
+    def heading(self) -> str:
+        return self.full_name + (f", room {self.room}" if self.room else "")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -153,6 +157,8 @@ class Claim:
     spare: int = 0
     by_model: bool = False
     edited_by: str = ""
+    # It stands where an erased resident's part was.
+    marks_erasure: bool = False
 
 
 @dataclass(frozen=True)

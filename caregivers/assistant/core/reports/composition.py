@@ -102,6 +102,8 @@ def source_numbers(work: Work) -> dict[str, int]:
 
 
 def _line(claim: Claim, numbers: dict[str, int]) -> str:
+    if claim.marks_erasure:
+        return claim.text
     cited = list(dict.fromkeys(str(numbers[one.source]) for one in claim.evidence))
     return f"{claim.text} " + (f"[{', '.join(cited[:4])}{', …' * (len(cited) > 4)}]" if cited else "(inferred)")
 

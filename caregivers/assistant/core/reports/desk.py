@@ -5,7 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from caregivers.assistant.core.reports.artifacts import Charter, Claim, Evidence, Figure, Source, Step
-from caregivers.assistant.core.reports.records import Call, Count, Grouping, Guidance, Note, Records, Said, Talk
+from caregivers.assistant.core.reports.records import (
+    Call,
+    Caller,
+    Count,
+    Grouping,
+    Guidance,
+    Note,
+    Records,
+    Said,
+    Talk,
+    Whose,
+)
 from caregivers.assistant.core.reports.wording import Clock, capital, excerpt, quoted, stopped
 
 T = TypeVar("T", bound=Sequence[Any] | Mapping[Any, Any])
@@ -42,13 +53,14 @@ class Desk:
     def about_one(self) -> bool:
         return len(self.people) == 1
 
-    def name(self, resident: int) -> str:
+    def name(self, resident: Whose) -> str:
+        if isinstance(resident, Caller):
+            return resident.name
         person = self.people[resident]
         return person.name if self._namesakes[person.name] == 1 else person.full_name
 
-    def heading_of(self, resident: int) -> str:
-        person = self.people[resident]
-        return person.full_name + (f", room {person.room}" if person.room else "")
+    def heading_of(self, resident: Whose) -> str:
+        return resident.heading if isinstance(resident, Caller) else self.people[resident].heading
 
     def retrieved(self, what: str, found: T) -> T:
         self.read[what] += len(found)

@@ -25,7 +25,15 @@ def edit(work: Work, texts: Mapping[str, str], addition: str, editor: str) -> Wo
     def edited(claim: Claim) -> Claim:
         if claim.key not in changed:
             return claim
-        return replace(claim, text=changed[claim.key], evidence=(), inferred=True, by_model=False, edited_by=editor)
+        return replace(
+            claim,
+            text=changed[claim.key],
+            evidence=(),
+            inferred=True,
+            by_model=False,
+            marks_erasure=False,
+            edited_by=editor,
+        )
 
     sections = [replace(one, claims=tuple(c for c in map(edited, one.claims) if c.text)) for one in work.sections]
     if addition:

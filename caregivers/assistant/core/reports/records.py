@@ -12,11 +12,23 @@ Grouping = Literal["resident", "day", "hour", "night", "subject"]
 
 
 @dataclass(frozen=True)
+class Caller:
+    """Whoever called from a circle without being one of its members: a guest, or the shared screen's Help button."""
+
+    name: str
+    heading: str
+
+
+# A resident is known by their id.
+Whose = int | Caller
+
+
+@dataclass(frozen=True)
 class Said:
-    """A resident's own message."""
+    """A resident's or a caller's own message."""
 
     source: str
-    resident: int
+    resident: Whose
     at: datetime
     text: str
 
@@ -43,7 +55,7 @@ class Call:
     """An alert. One that is `masked` has no category, words or outcome."""
 
     source: str
-    resident: int
+    resident: Whose
     category: str
     label: str
     urgent: bool

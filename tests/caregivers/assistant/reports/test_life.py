@@ -143,14 +143,6 @@ def test_the_command_prints_json_and_names_a_bad_argument(garden):
         call_command("report", "falls", "--days", "-1")
 
 
-def test_erasing_a_resident_takes_every_report_that_covers_them(garden):
-    written("handover for Garden")
-    kept = stored_report(garden.margaret, "hers")
-    Resident.objects.filter(pk=garden.arthur.pk).update(presence="died")
-    erase_resident(resident=garden.arthur, actor=StaffFactory(role="manager"))
-    assert list(Report.objects.all()) == [kept]
-
-
 def test_a_shared_report_under_anothers_legal_hold_stops_an_erasure(garden):
     written("handover for Garden")
     Resident.objects.filter(pk=garden.arthur.pk).update(presence="died")

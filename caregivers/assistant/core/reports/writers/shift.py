@@ -1,11 +1,11 @@
 """A handover: what is open, then each resident's shift."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from typing import TypeVar
 
 from caregivers.assistant.core.reports.artifacts import Evidence
 from caregivers.assistant.core.reports.desk import Desk
-from caregivers.assistant.core.reports.records import Call, Count, Talk
+from caregivers.assistant.core.reports.records import Call, Count, Said, Talk, Whose
 from caregivers.assistant.core.reports.wording import counted, figure, joined, some_of, was
 from caregivers.assistant.core.reports.writers import calls as told
 from caregivers.assistant.core.reports.writers.mood import TALK_METHOD
@@ -14,6 +14,7 @@ from companion.core.text import fold
 OPEN_ALERTS = "Open alerts"
 MOST_IN_FULL = 6
 _MOST_REQUESTS = 3
+Record = TypeVar("Record", Call, Said)
 
 
 def open_alerts(desk: Desk) -> None:
@@ -39,9 +40,9 @@ def closed_alerts(desk: Desk) -> None:
     if missed := sum(call.missed for call in calls):
         text += f"; {figure(missed)} {was(missed)} not answered in time"
     desk.say("", text, [rows[told.ALL], *[rows[told.MISSED]] * bool(missed)], lead=True, paragraph="shift")
-    for resident, group in groupby(sorted(calls, key=lambda call: call.resident), key=lambda call: call.resident):
+    for resident, group in _by_person(calls).items():
         if len(calls) > MOST_IN_FULL:
-            _in_brief(desk, resident, list(group))
+            _in_brief(desk, resident, group)
         else:
             for call in group:
                 told.tell(desk, call, desk.heading_of(resident))
@@ -75,14 +76,20 @@ def unsettled(desk: Desk) -> None:
 
 
 def requests(desk: Desk) -> None:
-    waiting = sorted(desk.said(Talk(waiting=True), 2000), key=lambda said: said.resident)
-    for resident, group in groupby(waiting, key=lambda said: said.resident):
+    for resident, group in _by_person(desk.said(Talk(waiting=True), 2000)).items():
         different = sorted({fold(said.text): said for said in group}.values(), key=lambda said: said.at)
         quotes = [desk.quote(said) for said in different[-_MOST_REQUESTS:]]
         text = f"To follow up: {desk.name(resident)} said {joined(words for words, _ in quotes)}"
         text += f"{', most recently' * (len(quotes) > 1)} at {desk.clock.when(different[-1].at)}"
         text += " (more on the Today page)" * (len(different) > len(quotes))
         desk.say(desk.heading_of(resident), text, [cited for _, cited in quotes], spare=2)
+
+
+def _by_person(records: Sequence[Record]) -> dict[Whose, list[Record]]:
+    groups: dict[Whose, list[Record]] = {}
+    for record in records:
+        groups.setdefault(record.resident, []).append(record)
+    return groups
 
 
 def _unsettled_one(desk: Desk, who: int, talk: Count, night: Count | None, count: Evidence) -> None:
@@ -104,7 +111,7 @@ def _unsettled_one(desk: Desk, who: int, talk: Count, night: Count | None, count
             desk.say(heading, text, [count, cited], spare=3, paragraph="talk")
 
 
-def _in_brief(desk: Desk, resident: int, calls: Sequence[Call]) -> None:
+def _in_brief(desk: Desk, resident: Whose, calls: Sequence[Call]) -> None:
     heading = desk.heading_of(resident)
     count = told.tally(desk, calls, f"Closed alerts for {heading}")[told.ALL]
     text = f"{counted(len(calls), 'alert')} about {told.subjects_of(calls)}, "
