@@ -2,8 +2,6 @@
 
 import shelve
 
-import numpy as np
-
 from benchmarks.model import FOLDER
 from companion.core.ports import Embedder, Vector
 from companion.providers.embeddings import MiniLM
@@ -16,8 +14,7 @@ class Forgetting(MiniLM):
         super().__init__(FOLDER)
 
     def embed(self, text: str) -> Vector:
-        mean = self.run(text).mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        return self.embed_once(text)
 
 
 class Remembering:
@@ -30,6 +27,9 @@ class Remembering:
         if text not in self._shelf:
             self._shelf[text] = self._embedder.embed(text)
         return self._shelf[text]
+
+    def embed_once(self, text: str) -> Vector:
+        return self.embed(text)
 
     def token_states(self, text: str) -> Vector:
         return self._embedder.token_states(text)

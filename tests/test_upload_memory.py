@@ -9,8 +9,11 @@ import pytest
 from PIL import Image
 
 from caregivers.assistant.actions.library import add_document
+from caregivers.assistant.core.passages import to_blob
 from caregivers.assistant.models.library import Document
 from caregivers.assistant.providers.documents.reading import Refused
+from caregivers.assistant.queries.library import as_searched
+from companion import configured
 from companion.providers.photos import UnfitPhoto, as_plain_jpeg
 from companion.providers.speech_audio import RATE, Undecodable, as_wav
 from companion.voice import listening
@@ -69,6 +72,16 @@ def test_a_document_that_would_fill_memory_is_refused_and_the_next_is_taken(home
     add_document(name="fire.md", content=files.policy(), actor="The console")
 
     assert list(Document.objects.values_list("name", "state")) == [("fire.md", "ready")]
+
+
+def test_indexing_leaves_nothing_in_the_embedders_caches(home, embedder, monkeypatch):
+    monkeypatch.setattr(configured, "embedder", lambda: embedder)
+    before = embedder._states.cache_info()
+    document = add_document(name="fire.md", content=files.policy("Meet by the old oak."), actor="The console")
+
+    assert embedder._states.cache_info() == before
+    passage = document.passages.get()
+    assert bytes(passage.vector) == to_blob(embedder.embed(as_searched(passage, document).embedded))
 
 
 def test_speech_is_not_decoded_here(monkeypatch):

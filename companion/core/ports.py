@@ -13,6 +13,9 @@ class Embedder(Protocol):
     def embed(self, text: str) -> Vector:
         """The meaning of the text as a unit vector."""
 
+    def embed_once(self, text: str) -> Vector:
+        """The same, for a text that will not come round again and so must not fill any cache."""
+
     def token_states(self, text: str) -> Vector:
         """One row a token, from the same pass as `embed`."""
 

@@ -31,6 +31,9 @@ class MiniLM:
     def embed(self, text: str) -> Vector:
         return self._vectors(text)
 
+    def embed_once(self, text: str) -> Vector:
+        return _unit_mean(self.run(text))
+
     def token_states(self, text: str) -> Vector:
         return self._states(text)
 
@@ -42,6 +45,10 @@ class MiniLM:
         return states
 
     def _pool(self, text: str) -> Vector:
-        mean = self._states(text).mean(axis=0)
-        vector: Vector = mean / np.linalg.norm(mean)
-        return vector
+        return _unit_mean(self._states(text))
+
+
+def _unit_mean(states: Vector) -> Vector:
+    mean = states.mean(axis=0)
+    vector: Vector = mean / np.linalg.norm(mean)
+    return vector

@@ -91,7 +91,8 @@ def add_vectors(document: Document, report: Report) -> None:
 def _embed(rows: list[Passage], document: Document) -> None:
     if embedder := configured.embedder():
         for row in rows:
-            row.vector = passages.to_blob(embedder.embed(as_searched(row, document).embedded[:_EMBEDDED_CHARACTERS]))
+            text = as_searched(row, document).embedded[:_EMBEDDED_CHARACTERS]
+            row.vector = passages.to_blob(embedder.embed_once(text))
 
 
 @transaction.atomic
