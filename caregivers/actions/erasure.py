@@ -18,7 +18,8 @@ from caregivers.models.deletion import Erasure
 from caregivers.queries import belongings
 from caregivers.queries.erasures import awaiting_clean_disk, partly_erased
 from companion import events
-from companion.models import Check, Resident
+from companion.models import Alert, Check, Resident
+from moderator.models import Member
 
 
 class ErasureRefusal(Exception):
@@ -35,6 +36,10 @@ def obstacle(resident: Resident) -> str:
         return "Record their discharge or death first. Erasure would take away their Help button."
     if resident.alerts.filter(resolved_at=None).exists() or Check.objects.filter(resident=resident).exists():
         return "A call of theirs is still open. It must be resolved first."
+    # The circle goes with its last member, and would take the guest's words from the staff who are answering.
+    circles = Member.objects.filter(resident=resident).values("circle__conversation")
+    if Alert.objects.filter(resident=None, conversation__in=circles, resolved_at=None).exists():
+        return "A call from one of their circles is still open. It must be resolved first."
     return ""
 
 

@@ -55,7 +55,7 @@ def test_what_was_said_while_the_clock_was_behind_is_not_purged_when_it_is_mende
 
 
 def test_a_manager_is_told_what_would_go_and_decides(client, manager, long_stop):
-    assert "The clock has jumped 100 days" in client.get(reverse("today")).text
+    assert "The clock is 100 days past" in client.get(reverse("today")).text
     assert "2 of the home’s 2 messages" in client.get(reverse("retention")).text
     for wrong in ("", "soon", long_stop - timedelta(days=100)):
         assert "Nothing has been deleted" in client.post(reverse("retention"), {"today": wrong}, follow=True).text

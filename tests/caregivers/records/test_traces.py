@@ -16,7 +16,7 @@ from caregivers.actions.erasure import erase_resident
 from caregivers.jobs.retention import run_purge
 from caregivers.models.deletion import Erasure
 from clara_site.backup import disk
-from companion.models import Conversation, Home, Resident, Turn
+from companion.models import Alert, Conversation, Home, Resident, Turn
 from tests.caregivers.records.guests import guests_alert
 from tests.factories import ResidentFactory, TurnFactory
 
@@ -117,5 +117,9 @@ def test_a_guests_call_outlasts_the_erasure_of_a_member(manager):
     member = ResidentFactory(presence="died")
     alert = guests_alert(member, f"{member.name}, I have fallen")
     TurnFactory(resident=None, conversation=alert.conversation, speaker="clara", text=f"Welcome, {member.name}.")
+    alert.conversation.circle.members.create(resident=ResidentFactory())
+    with pytest.raises(erasure.ErasureRefusal, match="still open"):
+        erase_resident(resident=member, actor=manager)
+    Alert.objects.update(resolved_at=timezone.now())
     erase_resident(resident=member, actor=manager)
     assert list(Turn.objects.all()) == [alert.events.get().turn]
