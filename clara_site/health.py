@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -14,10 +15,11 @@ from django.views.decorators.http import require_safe
 from caregivers.queries.board import escalation_is_running
 from companion import configured, switchboard
 from companion.core.risk.classifier import heard_by_classifier
-from companion.models import Home
+from companion.models import Home, Turn
 
 PATH = "/healthz"
 LITTLE_ROOM = 200 * 1024 * 1024
+CLOCK_MAY_LAG = timedelta(seconds=10)
 # A working classifier alerts on this.
 KNOWN_EMERGENCY = "I have fallen and I cannot get up"
 
@@ -34,6 +36,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
     """A weakness is reported but is still 200: taking Clara out of service would be worse."""
     vital = _database_and_escalation()
     others = {"risk_screen": _risk_screen(), "disk": _disk()}
+    if vital["database"] == "ok":
+        others["clock"] = _clock()
     if switchboard.relay.is_needed:
         others["redis"] = "away" if switchboard.relay.is_lost else "ok"
     failing, weakened = (set(parts.values()) != {"ok"} for parts in (vital, others))
@@ -57,6 +61,13 @@ def _risk_screen() -> str:
     except Exception:
         works = False
     return "ok" if works else "weakened: rules only"
+
+
+def _clock() -> str:
+    """A clock that is behind the records has lost its date, or disagrees with another machine's."""
+    last_said = Turn.objects.order_by("-pk").values_list("at", flat=True).first()
+    latest = max(filter(None, (last_said, Home.load().escalation_ran_at)), default=None)
+    return "behind the records" if latest and latest > timezone.now() + CLOCK_MAY_LAG else "ok"
 
 
 def _disk() -> str:

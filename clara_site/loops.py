@@ -13,9 +13,10 @@ from caregivers.jobs.knowledge import glean_knowledge
 from caregivers.jobs.notifications import notify
 from caregivers.jobs.retention import purge_old
 from caregivers.jobs.submissions import expire_forms
+from caregivers.jobs.unsaved_calls import page_unsaved_calls
 from caregivers.sockets.remembered import remember_staff_screens
 from clara_site.warming import keep_bank_embedded, warm_late_embedder, warm_up
-from companion import switchboard, tallying
+from companion import clock, switchboard, tallying
 from companion.remembered import remember_tablets
 from companion.sockets.presence import mark_connected
 from companion.workers import in_database
@@ -26,6 +27,10 @@ logger = logging.getLogger(__name__)
 Job = Callable[[], Awaitable[None]]
 
 
+async def follow_clock_since_last_run() -> None:
+    await in_database(clock.follow, starting=True)
+
+
 async def store_tallies() -> None:
     await in_database(tallying.store)
 
@@ -34,6 +39,7 @@ async def store_tallies() -> None:
 JOBS: list[tuple[Job, float]] = [
     (escalate, 1),
     (notify, 0.5),
+    (page_unsaved_calls, 1),
     (conduct, 0.4),
     (write_reports, 0.5),
     (index_library, 1),
@@ -55,6 +61,7 @@ async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Call
     logging.getLogger("clara.alerts").setLevel(logging.INFO)
     # Before the first request, so that "ready" means that timers run and the first reply is quick.
     await _run(warm_up)
+    await _run(follow_clock_since_last_run)
     await _run(escalate)
     loops = [asyncio.create_task(_repeat(job, seconds)) for job, seconds in JOBS]
     if switchboard.relay.is_needed:

@@ -9,7 +9,7 @@ from django.db.models import DateTimeField
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from companion import configured, credentials, remembered
+from companion import clock, configured, credentials, remembered
 from companion.actions.alerts import OWN_ROOM, Origin
 from companion.actions.turns import find_message, record_message, record_reply
 from companion.core import pipeline
@@ -99,6 +99,7 @@ async def hear(
         resident = resident_at(device_id) if device_id else Resident.objects.get(pk=resident_id)
         if resident is None:
             raise Unpaired
+        _follow_clock()
         moment, home = now or timezone.now(), Home.load()
         stored = find_message(resident, message_id) if message_id else None
         around = _surroundings(resident, home, moment, before=stored if stored and stored.text == text else None)
@@ -154,6 +155,13 @@ async def answer(heard: Heard, *, deadline: float | None = None, now: datetime |
         return await (in_emergency if alerts else in_turn)(lambda: record(pipeline.deliver(_plan(heard, now))))
     plan = await in_turn(_plan, heard, now)
     return await in_turn(record, await pipeline.answer(plan, model, seconds, configured.embedder()))
+
+
+def _follow_clock() -> None:
+    try:
+        clock.follow_if_just_set_back()
+    except Exception:
+        logger.exception("Storing a message without first moving stored times with the clock")
 
 
 def _surroundings(resident: Resident, home: Home, now: datetime, before: Turn | None = None) -> Surroundings:

@@ -1,20 +1,22 @@
 """The timers: unanswered checks and unanswered alerts."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import Q
 from django.utils import timezone
 
+from companion import clock
 from companion.actions.alerts import take_due_steps
 from companion.actions.checks import raise_unanswered_checks
+from companion.clock import HEARTBEAT_EVERY
 from companion.models import Home
 from companion.workers import in_database
 
-HEARTBEAT_EVERY = timedelta(seconds=5)
-
 
 async def escalate() -> None:
-    await in_database(run_timers, timezone.now())
+    await in_database(clock.follow)
+    # The time is read on the thread, because the round may have had to wait for it.
+    await in_database(lambda: run_timers(timezone.now()))
 
 
 def run_timers(now: datetime) -> None:
@@ -23,4 +25,5 @@ def run_timers(now: datetime) -> None:
     # Last, so that a round that fails is not taken for a living loop.
     stale = Home.objects.filter(Q(escalation_ran_at=None) | Q(escalation_ran_at__lte=now - HEARTBEAT_EVERY))
     if stale.exists():
-        stale.update(escalation_ran_at=now)
+        # Never ahead of the clock, which may have been set back during this round.
+        stale.update(escalation_ran_at=min(now, timezone.now()))
