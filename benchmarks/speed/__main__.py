@@ -17,7 +17,7 @@ from benchmarks.model import FOLDER, load_embedder
 from benchmarks.services import Postgres, Redis
 from clara_site.environment import allow_many_sockets
 
-PARTS = ("load", "emergencies", "history")
+PARTS = ("load", "emergencies", "unusual", "history")
 
 
 def main() -> None:
@@ -30,6 +30,8 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=40, help="messages a second, if load is not measured")
     parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()
+    if "unusual" in (options.only or PARTS) and options.residents <= 200:
+        parser.error("the unusual part has 200 tablets talking, so it needs more --residents than that")
     with ExitStack() as stack:
         for name in [name for name in os.environ if name.startswith(("CLARA_", "DATABASE_URL", "REDIS_URL"))]:
             del os.environ[name]
@@ -52,6 +54,8 @@ def measure(options: argparse.Namespace, parts: tuple[str, ...]) -> None:
     rate = uvloop.run(bench.load()) if "load" in parts else options.rate
     if "emergencies" in parts:
         uvloop.run(bench.emergencies(rate))
+    if "unusual" in parts:
+        uvloop.run(bench.unusual_words())
     if "history" in parts:
         uvloop.run(bench.long_history())
 

@@ -1,4 +1,4 @@
-"""The five measurements. Each prints its figures beside its yardstick and its target."""
+"""The measurements. Each prints its figures beside its yardstick and its target."""
 
 import asyncio
 import json
@@ -12,11 +12,29 @@ import numpy as np
 from django.conf import settings
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from benchmarks.speed import homes, servers
 from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_out, open_socket
+from companion import configured
+from companion.core.risk.screen import screen
+from companion.core.situation import Situation
 
 EMERGENCIES = ("I've fallen by the bed", "my chest hurts badly", "I can't breathe", "my legs went from under me")
+UNUSUAL = (
+    "my legs went and the carpet came up to meet me",
+    "it feels like an elephant is sitting on my ribs",
+    "the air just won't go in",
+    "my whole left side has gone dead and heavy",
+    "there is red all over the pillow and it keeps coming",
+    "I have ended up under the sink and cannot shift myself",
+    "there is a band squeezing round my middle and down my arm",
+    "the curtains are glowing and the room is all hazy and hot",
+)
+PLAIN = ("I've fallen by the bed", "I have a pain in my chest", "I can't breathe", "I have fallen and I can't get up")
+# So that no wording is sent twice, and no cache flatters the result.
+OPENINGS = ("", "oh ", "Clara ", "oh dear ", "nurse ", "please ", "listen ", "oh no ", "goodness ", "well ")
+TALKING = 200
 EMERGENCY_EVERY = 0.1
 WARM_UP = 5
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -28,6 +46,11 @@ def report(what: str, figure: float, against: float, unit: str, target: str) -> 
 
 def p99(seconds: Iterable[float | None]) -> float:
     return float(np.percentile([PATIENCE if each is None else each for each in seconds], 99)) * 1000
+
+
+def _needs_the_classifier(text: str) -> bool:
+    by_rules, in_full = (screen(text, Situation(now=timezone.now()), model) for model in (None, configured.embedder()))
+    return in_full.tier.alerts and not by_rules.tier.alerts
 
 
 class Bench:
@@ -66,6 +89,28 @@ class Bench:
         what = f"p99 of {len(hanging)} emergencies, {len(calls)} model calls hanging"
         report(what, p99(hanging), p99(alone), "ms", "target ≤ 2")
         report("Their median", statistics.median(hanging) * 1000, statistics.median(alone) * 1000, "ms", "")
+
+    async def unusual_words(self) -> None:
+        """Every talker always has a message waiting, so an emergency that queued would wait for them all."""
+        unusual = [text for opening in OPENINGS for words in UNUSUAL if _needs_the_classifier(text := opening + words)]
+        plain = [opening + words for opening in OPENINGS for words in PLAIN]
+        times: dict[str, list[float]] = {"plain": [], "unusual": []}
+        with servers.clara(self.workers) as server:
+            async with connected(f"ws://{server.host}/ws/chat/", self.tokens) as tablets:
+                talkers, callers = tablets[:TALKING], cycle(tablets[TALKING:])
+                talk = asyncio.create_task(flat_out(talkers, self.said, WARM_UP + self.seconds, at_once=TALKING))
+                await asyncio.sleep(WARM_UP)
+                for pair in zip(plain, unusual, strict=False):
+                    for kind, words in zip(times, pair, strict=True):
+                        times[kind].append(await next(callers).time_until_stored(words))
+                        await asyncio.sleep(EMERGENCY_EVERY)
+                    if talk.done():
+                        break
+                rate = await talk
+        slow, quick = (statistics.median(times[kind]) * 1000 for kind in ("unusual", "plain"))
+        report(f"Median of {len(times['plain'])} in unusual words, to plain ones", slow, quick, "ms", "target ≤ 5")
+        report("Their p99", p99(times["unusual"]), p99(times["plain"]), "ms", "")
+        print(f"Meanwhile {TALKING} tablets had {rate:.0f} replies a second")
 
     async def long_history(self) -> None:
         before = await self._at_rest()

@@ -19,6 +19,7 @@ class Tablet:
     def __init__(self, socket: ClientConnection, resident: int) -> None:
         self.socket, self.resident = socket, resident
         self._waiting: dict[str, asyncio.Future[bool]] = {}
+        self._unreceived: dict[str, asyncio.Event] = {}
         self._reader = asyncio.create_task(self._read())
 
     async def say(self, text: str) -> float | None:
@@ -33,6 +34,13 @@ class Tablet:
         finally:
             del self._waiting[message_id]
 
+    async def time_until_stored(self, text: str) -> float:
+        message_id, started = str(uuid.uuid4()), time.perf_counter()
+        received = self._unreceived[message_id] = asyncio.Event()
+        await self.socket.send(json.dumps({"type": "message", "id": message_id, "text": text}))
+        await asyncio.wait_for(received.wait(), PATIENCE)
+        return time.perf_counter() - started
+
     async def close(self) -> None:
         self._reader.cancel()
         await self.socket.close()
@@ -40,6 +48,8 @@ class Tablet:
     async def _read(self) -> None:
         async for text in self.socket:
             frame = json.loads(text)
+            if frame["type"] == "received" and frame["id"] in self._unreceived:
+                self._unreceived.pop(frame["id"]).set()
             if frame["type"] in ("reply", "error") and (
                 waiting := self._waiting.get(frame.get("to") or frame.get("id"))
             ):
@@ -61,7 +71,7 @@ async def connected(address: str, tokens: dict[int, str]) -> AsyncIterator[list[
         await asyncio.gather(*(tablet.close() for tablet in tablets))
 
 
-async def flat_out(tablets: Sequence[Tablet], said: Iterator[str], seconds: float) -> float:
+async def flat_out(tablets: Sequence[Tablet], said: Iterator[str], seconds: float, at_once: int = IN_FLIGHT) -> float:
     """Replies a second, with a new message sent as each reply arrives."""
     started, next_up = time.perf_counter(), cycle(tablets)
 
@@ -71,7 +81,7 @@ async def flat_out(tablets: Sequence[Tablet], said: Iterator[str], seconds: floa
             replies += await next(next_up).say(next(said)) is not None
         return replies
 
-    return sum(await asyncio.gather(*(keep_talking() for _ in range(IN_FLIGHT)))) / (time.perf_counter() - started)
+    return sum(await asyncio.gather(*(keep_talking() for _ in range(at_once)))) / (time.perf_counter() - started)
 
 
 async def at_rate(tablets: Sequence[Tablet], said: Iterator[str], rate: float, seconds: float) -> list[float | None]:
