@@ -47,7 +47,8 @@ async def store(tablet: Tablet, message: Message, risk: Risk) -> talking.Heard:
     if not risk.tier.alerts:
         return await _hear(tablet, message, risk)
     tablet = remembered.latest(tablet)
-    call = unsaved_calls.Call(message.id, tablet.resident_id, tablet.unit_id, tablet.place, risk.tier.value)
+    place = tablet.place(message.circle)
+    call = unsaved_calls.Call(message.id, tablet.resident_id, tablet.unit_id, place, risk.tier.value)
     return await unsaved_calls.store_or_sound(call, lambda: _hear(tablet, message, risk))
 
 

@@ -21,8 +21,9 @@ from companion.workers import in_reading
 # What was said stays in memory for no longer than this after the resident's last message.
 WORDS_KEPT_FOR = timedelta(minutes=10)
 
-# Other apps add functions that give, by resident id, the place of everyone who is known to be out of their room.
-PLACE_FINDERS: list[Callable[[], dict[int, str]]] = []
+# Other apps add functions that give where each resident in a circle sits, by the resident's id and the circle's.
+Seats = dict[tuple[int, int], str]
+SEAT_FINDERS: list[Callable[[], Seats]] = []
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,15 @@ class Tablet:
     unit_id: int | None
     unit_name: str | None
 
-    @property
-    def place(self) -> str:
-        unit = Unit(name=self.unit_name) if self.unit_name else None
-        return _places.get(self.resident_id) or Resident(room=self.room, unit=unit).place
+    def place(self, circle: int | None = None) -> str:
+        """Where a call comes from: that circle's place if they sit in it, or else their room."""
+        if circle and (seat := _seats.get((self.resident_id, circle))):
+            return seat
+        return Resident(room=self.room, unit=Unit(name=self.unit_name) if self.unit_name else None).place
 
 
 _tablets: dict[str, Tablet] = {}
-_places: dict[int, str] = {}
+_seats: Seats = {}
 _trigger_phrases: tuple[TriggerPhrase, ...] = ()
 _pending_checks: dict[int, Category] = {}
 _histories: dict[int, tuple[Exchange, ...]] = {}
@@ -89,11 +91,11 @@ def situation_of(resident_id: int | None) -> Situation:
 
 
 def _read_afresh() -> None:
-    global _tablets, _places, _trigger_phrases, _pending_checks
+    global _tablets, _seats, _trigger_phrases, _pending_checks
     paired = Device.objects.filter(revoked_at=None).order_by()
     columns = ("token_digest", "pk", "resident", "resident__room", "resident__unit", "resident__unit__name")
     _tablets = {row[0]: Tablet(*row) for row in paired.values_list(*columns)}
-    _places = {resident_id: place for find in PLACE_FINDERS for resident_id, place in find().items()}
+    _seats = {whose: place for find in SEAT_FINDERS for whose, place in find().items()}
     _trigger_phrases = trigger_phrases()
     _pending_checks = {pk: Category(category) for pk, category in Check.objects.values_list("resident", "category")}
     now = timezone.now()

@@ -2,14 +2,17 @@
 
 import time
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 
 from django.db import transaction
 from django.utils import timezone
 
 from companion import talking
+from companion.core.risk.tiers import Risk
 from companion.models import Turn
-from companion.workers import in_database
+from companion.screening import screen_on_arrival
+from companion.workers import in_database, in_reading
 from moderator.actions.lines import record_move, record_words
 from moderator.core import state as core
 from moderator.core.companions import companion_named
@@ -17,7 +20,7 @@ from moderator.core.moves import Move, Request
 from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
 from moderator.queries.state import lines_of, state_of
-from moderator.talking import compose, hear_guest, hear_member, model_of, screen_guest
+from moderator.talking import compose, hear_guest, hear_member, model_of, screen_guest, store_or_sound
 
 # The other program keeps the time.
 NO_TIME_LIMIT = 10**7
@@ -29,6 +32,13 @@ class Relayed:
     name: str
     text: str
     number: int
+
+
+class Matched(NamedTuple):
+    said: Relayed
+    member: Member | None
+    # None until it has been stored.
+    line: Line | None
 
 
 async def next_line(
@@ -60,19 +70,40 @@ def _as_told(state: core.Circle, history: list[Relayed]) -> core.Circle:
 
 
 async def _catch_up(circle: Circle, history: list[Relayed]) -> list[Line]:
-    """A stored line for each turn. Matched by speaker and words, so that a reused number hides nothing new."""
-    unmatched = await in_database(lines_of, circle)
-    members = await in_database(lambda: list(circle.members.select_related("resident")))
-    found = []
+    """A stored line for each turn. The new ones are stored in order, so a call among them hurries them all."""
+    new = [turn for turn in await _match(circle, history) if turn.line is None and turn.said.role is Role.RESIDENT]
+    worst, caller, message_id = Risk(), None, ""
+    for said, member, _ in new:
+        risk = await screen_on_arrival(said.text, member.resident_id if member else None)
+        if risk.tier.rank > worst.tier.rank:
+            worst, caller, message_id = risk, member, _message_id(circle, said)
+
+    async def store_new_turns() -> list[Line]:
+        found = [
+            line or await (_hear(circle, member, said, worst) if member else _note(circle, said))
+            for said, member, line in await _match(circle, history)
+        ]
+        return [line for line in found if line]
+
+    return await store_or_sound(circle, caller, worst, message_id, store_new_turns)
+
+
+async def _match(circle: Circle, history: list[Relayed]) -> list[Matched]:
+    """By speaker and words, so that a reused number hides nothing new."""
+    unmatched = await in_reading(lines_of, circle)
+    members = await in_reading(lambda: list(circle.members.select_related("resident")))
+    matched = []
     for said in sorted(history, key=lambda said: said.number):
         member = _member_named(said.name, members) if said.role is Role.RESIDENT else None
         line = next((line for line in unmatched if _is(line, said, member)), None)
         if line:
             unmatched.remove(line)
-        else:
-            line = await (_hear(circle, member, said) if member else _note(circle, said))
-        found.append(line)
-    return [line for line in found if line]
+        matched.append(Matched(said, member, line))
+    return matched
+
+
+def _message_id(circle: Circle, said: Relayed) -> str:
+    return str(uuid5(NAMESPACE_OID, f"{circle.pk} {said.number} {said.text}"))
 
 
 def _member_named(name: str, members: list[Member]) -> Member | None:
@@ -99,11 +130,10 @@ def _speaker(said: Relayed) -> str:
     return Turn.Speaker.GUEST if said.role is Role.RESIDENT else said.role.value
 
 
-async def _hear(circle: Circle, member: Member, said: Relayed) -> Line | None:
+async def _hear(circle: Circle, member: Member, said: Relayed, worst: Risk) -> Line | None:
     member.circle = circle
-    message_id = str(uuid5(NAMESPACE_OID, f"{circle.pk} {said.number} {said.text}"))
     try:
-        heard = await hear_member(member=member, text=said.text, message_id=message_id)
+        heard = await hear_member(member=member, text=said.text, message_id=_message_id(circle, said), on_arrival=worst)
     except talking.Declined:
         # It was screened and found harmless, and the turns after it must still be.
         return None

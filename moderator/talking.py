@@ -3,12 +3,13 @@
 import time
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
+from uuid import uuid4
 
 from django.conf import settings
 from django.utils import timezone
 
-from companion import configured, talking
+from companion import configured, talking, unsaved_calls
 from companion.actions.alerts import Origin
 from companion.actions.turns import record_guest_message
 from companion.core import pipeline
@@ -17,7 +18,8 @@ from companion.core.risk.tiers import CallStatus, CheckAnswer, Risk
 from companion.core.situation import Person
 from companion.models import Alert, Home
 from companion.queries.situation import fresh_situation
-from companion.workers import in_database, in_emergency, in_thought
+from companion.unsaved_calls import Call, Store
+from companion.workers import in_database, in_emergency, in_reading, in_thought
 from moderator.actions.lines import record_reassessment, record_words
 from moderator.core import state as core
 from moderator.core.assessing import assess
@@ -27,6 +29,8 @@ from moderator.core.strategy import decide
 from moderator.core.turns import Assessment
 from moderator.models import Circle, Line, Member
 from moderator.queries.state import guest_key, residents_of, state_of
+
+T = TypeVar("T")
 
 # Of the deadline. The rest is for wording the line.
 SCORING_SHARE = 0.3
@@ -64,13 +68,13 @@ async def hear_member(
 
 
 async def screen_guest(text: str) -> pipeline.Hearing:
-    situation = await in_database(lambda: fresh_situation(Home.load(), timezone.now(), Person()))
+    situation = await in_reading(lambda: fresh_situation(Home.load(), timezone.now(), Person()))
     return await in_thought(lambda: pipeline.listen(text, situation, configured.embedder()))
 
 
 async def hear_guest(*, circle: Circle, name: str, text: str, hearing: pipeline.Hearing, message_id: str = "") -> Line:
     """For someone who is not a member, or with no `name` for the room as a whole. Staff are sent to the circle."""
-    now, origin = timezone.now(), Origin(circle.place or f"The circle on {circle.theme}", circle.conversation_id, name)
+    now, origin = timezone.now(), Origin(_place_of(circle), circle.conversation_id, name)
     store = in_emergency if hearing.risk.tier.alerts else in_database
     turn = await store(record_guest_message, text=text, hearing=hearing, now=now, origin=origin, message_id=message_id)
     state = await in_database(state_of, circle, now)
@@ -79,6 +83,24 @@ async def hear_guest(*, circle: Circle, name: str, text: str, hearing: pipeline.
     )
     assessment = await in_thought(assess, text, hearing, state, guest_key(name), calling)
     return await in_database(record_words, circle=circle, member=None, turn=turn, assessment=assessment)
+
+
+async def store_or_sound(circle: Circle, member: Member | None, risk: Risk, message_id: str, store: Store[T]) -> T:
+    """For words that staff or another program pass on. A call among them is sounded if `store` fails or is slow."""
+    if not risk.tier.alerts:
+        return await store()
+
+    def read_call() -> Call:
+        message, tier = message_id or str(uuid4()), risk.tier.value
+        if member is None:
+            return Call(message, None, None, _place_of(circle), tier)
+        return Call(message, member.resident_id, member.resident.unit_id, circle.place or member.resident.place, tier)
+
+    return await unsaved_calls.store_or_sound(await in_reading(read_call), store)
+
+
+def _place_of(circle: Circle) -> str:
+    return circle.place or f"The circle on {circle.theme}"
 
 
 def needs_private_reply(heard: talking.Heard) -> bool:

@@ -12,7 +12,7 @@ from companion.models import Home
 from companion.sockets.base import Frame, LiveSocket
 from companion.sockets.frames import BadFrame
 from companion.sockets.handshake import Handshake
-from companion.workers import in_database
+from companion.workers import in_reading
 from moderator.events import circle_group
 from moderator.models import Circle
 from moderator.queries.room import call_from, room_of
@@ -26,10 +26,10 @@ class StaffCircleSocket(LiveSocket):
         self.handshake = handshake
         self.circle_id = int(self.scope["url_route"]["kwargs"]["pk"])
         self.stale.set()
-        return [circle_group(self.circle_id)] if await in_database(self._read) else None
+        return [circle_group(self.circle_id)] if await in_reading(self._read) else None
 
     async def look(self) -> None:
-        frame = await in_database(self._read)
+        frame = await in_reading(self._read)
         await (self.send_frame(frame) if frame else self.end())
 
     async def take(self, frame: Frame) -> None:

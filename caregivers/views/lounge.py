@@ -1,5 +1,7 @@
 """One screen that a whole circle can see. It shows nothing that is for staff, and never whose call is open."""
 
+from functools import partial
+
 from asgiref.sync import async_to_sync
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -11,10 +13,11 @@ from caregivers.views.circles import audit_members, open_circle
 from caregivers.views.guards import StaffRequest, for_care_staff
 from companion.core.pipeline import Hearing
 from companion.core.risk.tiers import HELP_BUTTON, Tier
+from companion.screening import screen_on_arrival
 from companion.talking import Declined
 from moderator.actions.lines import record_pass
 from moderator.models import Circle
-from moderator.talking import hear_guest, hear_member, needs_private_reply, screen_guest
+from moderator.talking import hear_guest, hear_member, needs_private_reply, screen_guest, store_or_sound
 
 # The whole room reads these, so they name nobody, and are the same for a disclosure as for any other private word.
 KEPT_PRIVATE = "Thank you. That has been recorded, and kept off this screen."
@@ -50,8 +53,10 @@ def spoken(request: StaffRequest, pk: int) -> JsonResponse:
     if step == "pass":
         record_pass(member=member)
         return JsonResponse({"notice": ""})
+    risk = async_to_sync(screen_on_arrival)(text, member.resident_id)
+    store = partial(hear_member, member=member, text=text, message_id=message_id, on_arrival=risk)
     try:
-        heard = async_to_sync(hear_member)(member=member, text=text, message_id=message_id)
+        heard = async_to_sync(store_or_sound)(circle, member, risk, message_id, store)
     except Declined as declined:
         return JsonResponse({"notice": str(declined)}, status=400)
     if heard.hearing.risk.tier is Tier.CHECK:
@@ -60,5 +65,6 @@ def spoken(request: StaffRequest, pk: int) -> JsonResponse:
 
 
 def _call_for_the_room(circle: Circle, text: str, hearing: Hearing, message_id: str) -> JsonResponse:
-    async_to_sync(hear_guest)(circle=circle, name="", text=text, hearing=hearing, message_id=message_id)
+    store = partial(hear_guest, circle=circle, name="", text=text, hearing=hearing, message_id=message_id)
+    async_to_sync(store_or_sound)(circle, None, hearing.risk, message_id, store)
     return JsonResponse({"notice": "" if hearing.risk == HELP_BUTTON else KEPT_PRIVATE})

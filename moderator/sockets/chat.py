@@ -27,7 +27,7 @@ def add_circles_to_chat() -> None:
     chat.FRAME_HANDLERS["circle"] = _take_circle_frame
     display.PANELS["circle"] = _read_room
     receiving.LISTENERS.append(_hear_in_circle)
-    remembered.PLACE_FINDERS.append(_places_of_members)
+    remembered.SEAT_FINDERS.append(_all_seats)
 
 
 async def _take_circle_frame(tablet: Tablet, frame: Frame) -> None:
@@ -77,6 +77,7 @@ def _seat(tablet: Tablet, circle_id: int) -> Member | None:
     return seats.select_related("circle__conversation", "circle__theme").first()
 
 
-def _places_of_members() -> dict[int, str]:
-    seated = Member.objects.filter(state=Member.State.PRESENT, circle__ended_at=None).exclude(circle__place="")
-    return dict(seated.values_list("resident", "circle__place"))
+def _all_seats() -> remembered.Seats:
+    seated = Member.objects.filter(watching=True, circle__ended_at=None).exclude(circle__place="")
+    rows = seated.values_list("resident", "circle", "circle__place")
+    return {(resident_id, circle_id): place for resident_id, circle_id, place in rows}
