@@ -51,6 +51,7 @@ class BoardSocket(LiveSocket):
     async def take(self, frame: Frame) -> None:
         if frame["type"] != "shown" or not isinstance(frame.get("ids"), list):
             raise BadFrame('Send "ping", or "shown" with a list of "ids".')
+        # A look may replace the dictionary from its own thread.
         undelivered = self.undelivered
         heard = [card for card in undelivered if card in frame["ids"]]
         # Not awaited, or this screen's pings would queue behind the write. If it fails, the next look asks again.

@@ -261,8 +261,9 @@ def _expect_arrival_by(alert: Alert, deadline: datetime) -> None:
 def _shown(episode: list[Alert], seen: int | None) -> list[Alert]:
     if seen is None:
         return episode
-    shown = set(AlertEvent.objects.filter(alert__in=episode, pk__lte=seen).values_list("alert", flat=True))
-    return [alert for alert in episode if alert.pk in shown]
+    raised_since = AlertEvent.objects.filter(alert__in=episode, kind=Kind.RAISED, pk__gt=seen)
+    unseen = set(raised_since.values_list("alert", flat=True))
+    return [alert for alert in episode if alert.pk not in unseen]
 
 
 def _has_unseen_call(episode: list[Alert], seen: int | None) -> bool:

@@ -2,6 +2,7 @@
 import { stayAwake } from "./awake.js";
 import { Cards } from "./cards.js";
 import { Chime } from "./chime.js";
+import { guard } from "./guard.js";
 import { stayConnected } from "./live.js";
 import { becomeStation } from "./station.js";
 import { Steps } from "./steps.js";
@@ -131,6 +132,8 @@ document.addEventListener("click", async ({ target }) => {
   chime.play("immediate");
 });
 addEventListener("beforeunload", () => (leftAt = Date.now()));
+// An alert's own page is loaded again after each step, with the next step where the last one was.
+for (const part of document.querySelectorAll("[data-steps]")) guard(part, 1000);
 stayAwake();
 setInterval(sound, SOUND_EVERY_MS);
 // An allowed context takes a moment to start, and the warning should not flash meanwhile.

@@ -20,7 +20,8 @@ export class Cards {
     this.#list = list;
     setInterval(() => this.#tellTimes(), 1000);
     // A warning that comes or goes above the cards moves them too.
-    new ResizeObserver(() => this.#guardMoved()).observe(list.parentElement);
+    const resizes = new ResizeObserver(() => this.#guardMoved());
+    for (const part of list.parentElement.children) resizes.observe(part);
     // Replacing a button between the press and the release would lose the tap.
     list.addEventListener("pointerdown", () => this.#hold || this.#holdFor(LONGEST_PRESS_MS, "press"));
     for (const release of ["pointerup", "pointercancel"]) {

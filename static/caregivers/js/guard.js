@@ -17,7 +17,7 @@ export function guard(part, ms = GUARD_MS) {
 addEventListener(
   "click",
   (event) => {
-    if (!event.target.closest?.('#alerts [aria-disabled="true"]')) return;
+    if (!guarded.has(event.target.closest?.('[aria-disabled="true"]'))) return;
     event.preventDefault();
     event.stopPropagation();
   },
