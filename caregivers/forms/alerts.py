@@ -1,6 +1,7 @@
 from django import forms
 
 from caregivers.actions.answering import LARGEST_ID
+from caregivers.forms.merging import MergesEdits
 from companion.models import Alert
 from companion.models.fields import alert_categories
 
@@ -19,7 +20,9 @@ class ResolutionForm(AnswerForm):
     note = forms.CharField(label="What happened", max_length=2000, required=False, widget=forms.Textarea({"rows": 3}))
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(MergesEdits, forms.Form):
+    signed_for = ["category"]
+
     category = forms.ChoiceField(
         label="What it was really about",
         choices=alert_categories,

@@ -116,6 +116,16 @@ def test_the_api_answers_corrects_and_undoes_an_episode(client, resident, carer)
     assert set(Alert.objects.values_list("category", "state")) == {("fall", "resolved"), ("bleeding", "resolved")}
 
 
+def test_a_category_is_corrected_from_the_alerts_page(client, resident, carer):
+    alert = call_for_help(resident, "help")
+    address = f"/portal/alerts/{alert.pk}/correct/"
+    assert address in client.get(f"/portal/alerts/{alert.pk}/").text
+    assert "What it was really about" in client.get(address).text
+
+    assert "Called for help to Fall" in client.post(address, {"category": "fall"}, follow=True).text
+    assert Alert.objects.get().category == "fall"
+
+
 def test_a_carer_cannot_silence_recategorise_or_learn_of_a_disclosure(client, resident, carer, lead):
     fall, disclosure = call_for_help(resident, now=timezone.now() - timedelta(seconds=1)), disclose(resident)
     assert open_cards(carer)[0].label == "Fall"

@@ -13,6 +13,8 @@ let latest = 0;
 let timer;
 
 async function refresh({ asked = false } = {}) {
+  // The page has become the station board.
+  if (!stale.isConnected) return;
   const mine = ++latest;
   const fresh = document.hidden ? undefined : await fetchParts();
   if (mine !== latest) return;
