@@ -85,6 +85,12 @@ class Installation:
     def post(self, path, token):
         return self.get(path, token, "POST")
 
+    def send(self, path, token, body):
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/octet-stream"}
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", body, headers)
+        with _direct.open(request, timeout=4 * PATIENCE) as response:
+            return response.read()
+
     def health(self):
         try:
             return json.loads(self.get("/healthz"))

@@ -1,3 +1,5 @@
+import json
+import os
 import re
 import subprocess
 import sys
@@ -5,21 +7,39 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import speech_models
+from benchmarks.model import FOLDER
 from tests.slow.processes import Installation
+from tests.voice_models import spoken, voice_models  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
 CHECKOUT = Path(__file__).parents[2]
 
 
+def uv(*arguments):
+    # Without the checkout's overrides, so that the versions are those that pip would give a user.
+    subprocess.run([CHECKOUT / ".uv" / "bin" / "uv", "--quiet", "--no-config", *arguments], check=True)
+
+
+def install(requirement, python, folder):
+    """Into an environment of its own, far from the checkout. Gives the `clara` command."""
+    uv("venv", "--python", python, folder / "env")
+    uv("pip", "install", "--python", folder / "env", requirement)
+    return folder / "env" / "bin" / "clara"
+
+
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory, embedder):
-    """The wheel in an environment of its own, far from the checkout, with a demo home."""
-    folder, uv = tmp_path_factory.mktemp("installed"), CHECKOUT / ".uv" / "bin" / "uv"
-    subprocess.run([uv, "build", "--quiet", "--out-dir", folder, CHECKOUT], check=True)
-    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder / "env"], check=True)
-    subprocess.run([uv, "pip", "install", "--quiet", "--python", folder / "env", *folder.glob("*.whl")], check=True)
-    with Installation(folder, folder / "env" / "bin" / "clara") as clara:
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    uv("build", "--out-dir", folder, CHECKOUT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, wheel, embedder):
+    folder = tmp_path_factory.mktemp("installed")
+    with Installation(folder, install(wheel, sys.executable, folder)) as clara:
         clara.set_up_demo()
         clara.serve("--demo")
         yield clara
@@ -47,6 +67,32 @@ def test_a_received_message_and_its_alert_survive_kill_9(installed):
     assert [alert["category"] for alert in alerts if alert["state"] != "resolved"] == ["fall"]
     assert sum("armchair" in turn["text"] for turn in installed.rows("turns/?resident=demo-1", nurse)) == 1
     assert "armchair" not in installed.log
+
+
+def test_on_the_newest_python_a_spoken_call_is_heard_and_answered_aloud(wheel, installed, voice_models, tmp_path):  # noqa: F811
+    """Newer Pythons get newer libraries than the lock file gives the other tests."""
+    if not (python := os.environ.get("TEST_NEWEST_PYTHON")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("set TEST_NEWEST_PYTHON=$(.ci/newest-python)")
+    settings = {
+        "CLARA_VOICE": "true",
+        "CLARA_WHISPER_MODEL": str(speech_models.whisper()),
+        "CLARA_PIPER_FEMALE": str(speech_models.voice("female")),
+        "CLARA_PIPER_MALE": str(speech_models.voice("male")),
+    }
+    # A copy of the demo, which is slow to make.
+    installed.run("backup", str(tmp_path / "demo.zip"))
+    with Installation(tmp_path, install(f"{wheel}[voice]", python, tmp_path), **settings) as clara:
+        clara.run("restore", "demo.zip")
+        clara.serve("--model-dir", str(FOLDER))
+        device, nurse = clara.token("--resident", "demo-3"), clara.token("--user", "nurse")
+
+        heard = json.loads(clara.send("/voice/hear/?id=call", device, spoken("I have fallen and I cannot get up.")))
+
+        assert "fallen" in heard["text"]
+        assert [
+            row["category"] for row in clara.rows("alerts/?resident=demo-3", nurse) if row["state"] != "resolved"
+        ] == ["fall"]
+        assert clara.send("/voice/say/", device, b'{"text": "Good morning."}').startswith(b"RIFF")
 
 
 @pytest.mark.parametrize(
