@@ -14,12 +14,14 @@ services:
       # Apart from the URL, where punctuation would need encoding.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env to a long random password}
       REDIS_URL: redis://redis:6379
+      # A proxy on this machine arrives from the gateway below. Only it, and any proxy in .env, may name the client.
+      FORWARDED_ALLOW_IPS: ${CLARA_NETWORK:-172.30.83}.1,${FORWARDED_ALLOW_IPS:-}
     ports:
       - ${CLARA_LISTEN:-127.0.0.1:8000}:8000
     volumes:
       - data:/data
       - backups:/backups
-    networks: [default, storage]
+    networks: [front, storage]
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -59,6 +61,11 @@ services:
     restart: unless-stopped
 
 networks:
+  front:
+    ipam:
+      config:
+        - subnet: ${CLARA_NETWORK:-172.30.83}.0/24
+          gateway: ${CLARA_NETWORK:-172.30.83}.1
   storage:
     internal: true
 
