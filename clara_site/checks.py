@@ -61,7 +61,8 @@ def _gaps() -> Iterator[checks.CheckMessage]:
     for channel in channels:
         last = channel.deliveries.exclude(finished_at=None).order_by("-pk").first()
         if last and not last.succeeded:
-            problem = f"The last alert sent to the channel {channel.name!r} did not arrive."
+            outcome = "did not reach all of its recipients" if last.reached else "did not arrive"
+            problem = f"The last alert sent to the channel {channel.name!r} {outcome}."
             yield checks.Warning(problem, f"Test its address. {CHANNELS}", id="clara.W006")
 
     if not embedding_files.is_installed(settings.CLARA_EMBEDDING_DIR):
