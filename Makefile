@@ -16,7 +16,7 @@ demo: environment
 # Piper is GPL software, so it is installed only when asked for.
 voice: $(UV)
 	$(UV) sync --frozen --inexact --quiet --python $(PYTHON) --extra voice
-	@echo "Voice is installed. Clara fetches its models (about 270 MB) when it next starts: make demo"
+	@echo "Voice is installed. Clara fetches its models (about 270 MB) in the background when it next starts: make demo"
 
 test: environment
 	$(BIN)/pytest -m "not slow" -n 2 --dist loadfile

@@ -113,6 +113,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "caregivers.navigation.page_frame",
                 "caregivers.views.station_frame.station",
+                "clara_site.serving.trust.trust_address",
             ],
             "builtins": ["caregivers.views.form_tags"],
         },

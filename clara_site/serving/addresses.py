@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
+from django.urls import reverse
 
 from clara_site import environment
 from clara_site.serving.authority import is_address
@@ -48,9 +49,10 @@ def https_form(url: str) -> str:
     return url if parts.scheme == "https" else f"https://{in_url(parts.hostname or '')}:{parts.port or 80}"
 
 
-def plain_form(url: str) -> str:
+def trust_page_of(url: str) -> str:
+    """By plain HTTP, since it is for a device that cannot use HTTPS yet."""
     parts = urlsplit(url)
-    return f"http://{in_url(parts.hostname or '')}:{parts.port or 443}"
+    return f"http://{in_url(parts.hostname or '')}:{parts.port or 443}{reverse('trust')}"
 
 
 def certifiable_hosts() -> set[str]:

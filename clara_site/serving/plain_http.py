@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.encoding import escape_uri_path, iri_to_uri
 
 from clara_site import health
-from clara_site.serving.addresses import is_loopback, plain_form
+from clara_site.serving.addresses import is_loopback, trust_page_of
 from companion.sockets.handshake import UNAUTHORISED
 
 Scope = dict[str, Any]
@@ -114,7 +114,7 @@ async def _refuse(scope: Scope, send: Send) -> None:
         advice = f"If {scope['client'][0]} is your HTTPS proxy, add that address to FORWARDED_ALLOW_IPS."
     elif settings.CLARA_OWN_CERTIFICATE:
         link = settings.CLARA_LINK_BASE
-        advice = f"Use {link}/, with the certificate from {plain_form(link)}{reverse('trust')}"
+        advice = f"Use {link}/, with the certificate from {trust_page_of(link)}"
     else:
         advice = "Use HTTPS. A proxy must send X-Forwarded-Proto."
     text = f"If you need someone, press your call bell or call out.\n\nClara takes nothing over plain HTTP. {advice}\n"

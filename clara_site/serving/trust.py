@@ -8,7 +8,6 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from clara_site.serving import addresses, own_certificates
@@ -21,7 +20,7 @@ from clara_site.serving.authority import Authority
 @csp_update({"connect-src": ["'self'", "https:"]})
 def trust_page(request: HttpRequest) -> HttpResponse:
     authority, secure = _authority_and_address(request)
-    address = addresses.plain_form(secure) + reverse("trust")
+    address = addresses.trust_page_of(secure)
     pairs = authority.fingerprint.split(":")
     context = {
         "authority_name": authority.name,
@@ -40,6 +39,13 @@ def authority_file(request: HttpRequest) -> HttpResponse:
     """Safari offers to install a file of this type, and other browsers save it."""
     headers = {"Content-Disposition": 'attachment; filename="clara.crt"'}
     return HttpResponse(_authority_and_address(request)[0].public_pem, "application/x-x509-ca-cert", headers=headers)
+
+
+def trust_address(request: HttpRequest) -> dict[str, str]:
+    """A context processor, for pages that send a new device to Clara."""
+    return (
+        {"trust_address": addresses.trust_page_of(settings.CLARA_LINK_BASE)} if settings.CLARA_OWN_CERTIFICATE else {}
+    )
 
 
 def _authority_and_address(request: HttpRequest) -> tuple[Authority, str]:

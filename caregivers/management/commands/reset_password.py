@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
@@ -11,6 +12,14 @@ from caregivers.queries.staff import authenticator_of
 from companion.management.base import HomeCommand
 
 LOCAL = "http://127.0.0.1:8000"
+
+
+def _private(site: str) -> str:
+    """The link is as good as a password. Where the address says http:, Clara answers HTTPS on the same port."""
+    parts = urlsplit(site)
+    if parts.scheme == "https" or parts.hostname in ("localhost", "127.0.0.1", "::1"):
+        return site
+    return f"https://{parts.netloc}" if parts.port else f"https://{parts.netloc}:80"
 
 
 class Command(HomeCommand):
@@ -27,7 +36,7 @@ class Command(HomeCommand):
         unlock(user=user, actor=audit.CONSOLE)
         if options["lost_phone"]:
             two_step.switch_off(user=user, actor=audit.CONSOLE)
-        self.emit(make_reset_link(user=user, site=settings.CLARA_PUBLIC_URL or LOCAL, actor=audit.CONSOLE))
+        self.emit(make_reset_link(user=user, site=_private(settings.CLARA_PUBLIC_URL or LOCAL), actor=audit.CONSOLE))
         if not settings.CLARA_PUBLIC_URL:
             self.stderr.write(f"If Clara is not at {LOCAL}, put its address in place of that.", str)
         if authenticator_of(user):

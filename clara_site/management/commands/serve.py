@@ -12,7 +12,6 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import connection
-from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
 from clara_site import environment
@@ -131,7 +130,7 @@ class Command(setup.Command):
     def explain_trust(self, site: Site) -> None:
         # Made now, so that a data folder that cannot hold it is reported at the start.
         own_certificates.certificate_file(site.host)
-        page, drawing = addresses.plain_form(site.address) + reverse("trust"), io.StringIO()
+        page, drawing = addresses.trust_page_of(site.address), io.StringIO()
         self.say(f"\nClara has made its own certificate. On each tablet, phone and computer, first open\n{page}")
         segno.make(page).terminal(drawing, compact=True, border=2)
         # Some consoles cannot draw blocks, and the address above is enough.

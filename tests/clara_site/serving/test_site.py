@@ -1,8 +1,13 @@
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
+from django.urls import reverse
 
 from clara_site.serving import addresses
 from clara_site.serving.proxies import LOOPBACK, read_proxies
 from clara_site.serving.site import Site, choose_site
+from tests.factories import ResidentFactory, StaffFactory
 
 
 @pytest.mark.parametrize(
@@ -25,6 +30,22 @@ def test_clara_makes_a_certificate_only_where_nothing_else_gives_https(
     monkeypatch.setattr(addresses, "network_address", lambda: "192.168.1.20")
 
     assert choose_site(host, 8000, on_network=not addresses.is_loopback(host), has_certfile=has_certfile) == site
+
+
+def test_a_password_link_from_the_console_is_never_a_plain_one(home, settings):
+    settings.CLARA_PUBLIC_URL, printed = "http://care.local:8000", StringIO()
+
+    call_command("reset_password", StaffFactory().username, stdout=printed)
+
+    assert printed.getvalue().startswith("https://care.local:8000/")
+
+
+def test_staff_who_pair_a_tablet_are_told_where_it_can_get_the_certificate(home, client):
+    client.force_login(StaffFactory(role="manager"))
+
+    page = client.get(reverse("devices", args=[ResidentFactory().pk]), headers={"Host": "care"})
+
+    assert "http://192.168.1.20:8000/trust/" in page.text
 
 
 def test_in_a_container_a_device_gets_the_certificate_for_the_address_that_it_used(settings):
