@@ -16,7 +16,7 @@ def transcript_of(client, home):
         for turn in turns:
             conversation.turns.create(resident=resident, speaker="resident", **turn)
         client.force_login(StaffFactory(units=[resident.unit]))
-        return client.get(f"/portal/conversations/{conversation.pk}/").text
+        return client.get(f"/portal/residents/conversations/{conversation.pk}/").text
 
     return read
 
