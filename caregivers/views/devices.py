@@ -32,8 +32,7 @@ def devices(request: StaffRequest, pk: int) -> HttpResponse:
     if request.method == "POST" and resident.presence == Resident.Presence.HERE:
         code = make_pairing_code(resident=resident, actor=request.user)
         audit.changed(request.user, "pairing code made", resident)
-        page = reverse("pair")
-        address = settings.CLARA_PUBLIC_URL + page if settings.CLARA_PUBLIC_URL else request.build_absolute_uri(page)
+        address = _pairing_address(request)
         qr = segno.make(f"{address}?code={code}").svg_data_uri(scale=6, light="#fff")
         context |= {"code": code, "address": address, "qr": qr}
         return shown_once(render(request, "caregivers/residents/devices.html", context))
@@ -48,6 +47,13 @@ def revoke(request: StaffRequest, pk: int) -> HttpResponse:
     audit.changed(request.user, "tablet revoked", device.resident)
     messages.success(request, "That tablet is disconnected. It can no longer call for help.")
     return redirect("devices", device.resident_id)
+
+
+def _pairing_address(request: StaffRequest) -> str:
+    """Staff at the server itself use http://localhost, which a tablet cannot open."""
+    at_the_server = settings.CLARA_OWN_CERTIFICATE and not request.is_secure()
+    site = settings.CLARA_LINK_BASE if at_the_server else settings.CLARA_PUBLIC_URL
+    return site + reverse("pair") if site else request.build_absolute_uri(reverse("pair"))
 
 
 def _voice_obstacles() -> list[availability.Obstacle]:

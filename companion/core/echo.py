@@ -4,13 +4,13 @@ Some tablets hear their own loudspeaker, so any of it may be her. Her words are 
 certain of counts: the classifier would be guessing at scraps.
 """
 
+from companion.core.glance import plain_emergency
 from companion.core.language import read_toml
-from companion.core.risk.screen import is_plainly_a_call
 from companion.core.text import words
 
 
 def call_over_clara(heard: str, *, clara_said: str) -> str:
-    """What is left of `heard` without Clara's words, if that is plainly a call for help, or else nothing."""
+    """What is left of `heard` without Clara's words, if that is plainly an emergency, or else nothing."""
     hers = set(words(clara_said)) - set(read_toml("speech.toml")["joining_words"])
     rest = " ".join(piece for piece in heard.split() if not hers.intersection(words(piece)))
-    return rest if is_plainly_a_call(rest) and not set(words(rest)) <= set(words(clara_said)) else ""
+    return rest if plain_emergency(rest) and not set(words(rest)) <= set(words(clara_said)) else ""

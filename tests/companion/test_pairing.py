@@ -115,3 +115,10 @@ def test_the_page_for_a_wrong_address_speaks_of_the_call_bell(client, first):
 def test_the_page_that_is_cached_names_nobody(client, first):
     assert first.name in client.get("/chat/").text
     assert first.name not in client.get("/chat/offline/").text
+
+
+def test_a_code_made_at_the_server_gives_an_address_that_a_tablet_can_open(client, home, settings):
+    resident = ResidentFactory()
+    client.force_login(StaffFactory(units=[resident.unit]))
+    settings.CLARA_OWN_CERTIFICATE, settings.CLARA_LINK_BASE = True, "https://192.0.2.7:8000"
+    assert "https://192.0.2.7:8000/pair/" in client.post(f"/portal/residents/{resident.pk}/devices/").text
