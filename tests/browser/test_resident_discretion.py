@@ -15,7 +15,7 @@ from tests.browser.resident_page import (
     stored_in_browser,
     until,
 )
-from tests.factories import ResidentFactory
+from tests.factories import ResidentFactory, StaffFactory
 
 pytestmark = pytest.mark.slow
 
@@ -111,6 +111,18 @@ def test_words_that_cannot_be_sent_leave_the_screen_but_are_not_lost(page):
     until(page, lambda: any(frame.get("text") == "Derek hit me" for frame in server.heard))
     expect(status(page)).to_be_visible()
     assert "Derek" not in page.content()
+
+
+def test_with_the_real_server_a_carers_answer_clears_all_that_followed_a_disclosure(tablet_of, screen_of):
+    resident = ResidentFactory()
+    page, board = tablet_of(resident), screen_of(StaffFactory(units=[resident.unit]))
+    page.goto("/chat/")
+    for count, words in enumerate(["The night carer hit me", "It was Derek, the tall one"], start=1):
+        say(page, words)
+        expect(page.locator("[data-key^='reply:']")).to_have_count(count)
+    board.get_by_role("button", name="On my way").click()
+    expect(status(page)).to_contain_text("is coming")
+    assert [word for word in ("hit me", "Derek", "reply:") if word in page.content() + stored_in_browser(page)] == []
 
 
 def test_it_goes_in_a_circle_too(page):

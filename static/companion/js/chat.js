@@ -60,14 +60,14 @@ const handlers = {
     }
     refreshPage();
   },
-  status({ chat_on, call, check, bell, unsaved }) {
+  status({ chat_on, call, check, bell }) {
     checking = check;
     remember({ chatOn: chat_on, bell });
     answering.update({ chatOn: chat_on, check });
     // Before the line is read aloud, because clearing the screen also silences Clara.
     discretion.noteCall(call);
     status.mentionBell(bell);
-    status.update({ call, unsaved });
+    status.setCall(call);
     circle.allow(chat_on);
     voice.allow(chat_on);
   },

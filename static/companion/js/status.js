@@ -32,14 +32,13 @@ export class StatusLine {
   #listener;
   #call = null;
   #bell = true;
-  #unsaved = false;
   #link = "opening";
   #linkTimer = null;
   #receiptTimers = new Map();
   #overdue = new Set();
   #helpRefused = false;
 
-  /** `listener` has onStuck(frames), for those that are failing to get through, and onLine(line or null). */
+  /** `listener` has onStuck(frames), for those that are failing to get through, and onLine(line, {waiting}). */
   constructor(element, outbox, listener) {
     this.#element = element;
     this.#outbox = outbox;
@@ -64,11 +63,10 @@ export class StatusLine {
    * The server's word on the resident's call. Only this makes the link count as up: a socket can open,
    * and answer pings, while the server knows nothing, and what it said before the link dropped may no longer be true.
    */
-  update({ call, unsaved = false }) {
+  setCall(call) {
     clearTimeout(this.#linkTimer);
     this.#link = "up";
     this.#call = call;
-    this.#unsaved = unsaved;
     if (call) this.#helpRefused = false;
     this.#render();
   }
@@ -118,8 +116,6 @@ export class StatusLine {
   #choose(stuck) {
     const own = (status, wording = status) => ({ status, text: LINES[wording][this.#bell ? 0 : 1] });
     const reached = ["asked", "coming"].includes(this.#call?.status);
-    // A call that could not be stored has no receipt, but may still have sounded on a staff screen.
-    if (reached && this.#unsaved && !this.cutOff) return this.#call;
     // "Not reached" would be untrue if an earlier call got through.
     if (this.#helpRefused || stuck.some(({ type }) => type === "help")) return own(reached ? "offline" : "unreached");
     if (this.cutOff && stuck.length) return own("offline");
