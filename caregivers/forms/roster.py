@@ -95,7 +95,7 @@ class QuestionsForm(forms.Form):
 
 def _choices(question: Question, user: User) -> list[tuple[str, str]]:
     choices = [(same_as(known.record_id), _same_person(known)) for known in question.candidates]
-    holder = f" {question.holder.details['first_name']} keeps their own, under another id." if question.holder else ""
+    holder = f" {question.holder.details['first_name']}’s is kept, under another id." if question.holder else ""
     if not question.was_erased:
         choices.append((NEW, f"A different person: start a new record.{holder}"))
     elif user.is_manager:

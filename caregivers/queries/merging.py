@@ -9,6 +9,7 @@ from caregivers import access
 from caregivers.core.roster.identity import Identity
 from caregivers.core.roster.register import Register
 from caregivers.models import User
+from caregivers.queries.erasures import is_being_erased
 from caregivers.queries.known_residents import known_residents
 from companion.core.risk.tiers import SAFEGUARDING
 from companion.models import Resident
@@ -22,6 +23,8 @@ _NEEDS_BOTH = ("outside_model_consent", "hands_free")
 
 def obstacle(kept: Resident, dropped: Resident) -> str:
     """Why the two cannot be merged now, if there is a reason."""
+    if is_being_erased(kept) or is_being_erased(dropped):
+        return "One of these records is partly erased, so it cannot be merged."
     if (kept.presence == Presence.DIED) != (dropped.presence == Presence.DIED):
         return "Only one of these records says that they have died. Correct that first, under “Leaving and data”."
     return ""

@@ -10,6 +10,8 @@ from caregivers.core.roster.words import key
 
 IDENTIFYING = ("first_name", "last_name", "date_of_birth")
 _SHORTEST_MISSPELT_NAME = 5
+# Further apart than this, they could be a parent and a child of the same name.
+_MOST_YEARS_MISTYPED = 10
 
 
 class Identity(NamedTuple):
@@ -80,4 +82,4 @@ def _is_mistyped_date(one: str, other: str) -> bool:
     """Only one of the year, month and day is wrong, or the day and month have changed places."""
     parts, (year, month, day) = one.split("-"), other.split("-")
     wrong = sum(mine != theirs for mine, theirs in zip(parts, (year, month, day), strict=True))
-    return wrong == 1 or parts == [year, day, month]
+    return (wrong == 1 and abs(int(parts[0]) - int(year)) <= _MOST_YEARS_MISTYPED) or parts == [year, day, month]

@@ -61,5 +61,5 @@ class Question:
         if self.was_erased:
             return "This seems to be someone whose record was erased."
         if self.holder:
-            return f"The record id {quoted(self.record_id)} belongs to {describe(self.holder.details)}."
-        return f"This may be {describe(self.candidates[0].details)}, under another id."
+            return f"The record id {quoted(self.record_id)} belongs to a resident whose details are different."
+        return "This may be someone who is already listed under another id."

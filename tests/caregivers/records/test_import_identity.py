@@ -40,7 +40,7 @@ def outcome(result):
         ("Ann,Lee,1938-03-25", "Tom,Lee,1935-01-20"),
         ("Ann,Lee,1938-03-25", "Tom,Lee,1938-03-25"),
         ("Ann,Lee,1938-03-25", "Ann,Fox,1941-07-19"),
-        ("John,Lee,1930-03-25", "John,Lee,1955-07-19"),
+        ("John,Lee,1930-03-25", "John,Lee,1950-03-25"),
     ],
 )
 def test_a_reused_id_is_skipped_and_the_other_rows_are_taken(run, before, after):

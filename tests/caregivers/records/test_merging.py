@@ -4,12 +4,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from caregivers.actions.erasure import erase_resident
 from caregivers.actions.leaving import record_leaving, record_return
 from caregivers.actions.merge_rules import RULES
 from caregivers.actions.merging import merge_residents
 from caregivers.actions.row_merging import MergeRefusal, links_to, unique_sets
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, Delivery, Role
+from caregivers.models.deletion import Erasure
 from companion.actions.alerts import attend
 from companion.actions.devices import add_device
 from companion.models import Alert, AlertEvent, Check, Resident, Turn
@@ -127,6 +129,20 @@ def test_a_death_in_one_record_only_is_settled_first(double, merge):
     Resident.objects.filter(pk=double.pk).update(presence="died")
     with pytest.raises(MergeRefusal, match="died"):
         merge()
+
+
+def test_a_partly_erased_record_is_not_merged(double, merge):
+    Erasure.objects.create(resident_number=double.pk)
+    with pytest.raises(MergeRefusal, match="partly erased"):
+        merge()
+
+
+def test_erasing_a_merged_record_keeps_both_of_its_ids_off_the_roster(run, double, manager, merge):
+    merged = merge()
+    record_leaving(resident=merged, presence="discharged", actor=manager)
+    erase_resident(resident=merged, actor=manager)
+    result = run(f"Id,First,Last\n{merged.record_id},Margaret,Hale\n{double.record_id},Margaret,Hale\n")
+    assert (result["created"], result["skipped"]) == (0, 2)
 
 
 def test_a_circle_and_a_report_that_hold_both_records_hold_one_person(resident, double, merge):
