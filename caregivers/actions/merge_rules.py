@@ -15,6 +15,8 @@ def _join_open_alerts(one: Alert, other: Alert) -> None:
     kept.tier = max(kept.tier, dropped.tier, key=lambda tier: Tier(tier).rank)
     kept.raised_at = min(kept.raised_at, dropped.raised_at)
     kept.reach = max(kept.reach, dropped.reach)
+    kept.awaits_lead |= dropped.awaits_lead
+    kept.ring_deferred |= dropped.ring_deferred
     kept.next_step_at = min(filter(None, (kept.next_step_at, dropped.next_step_at)), default=None)
     # Each alert numbers its rings from one, and a delivery is known by its ring. A new number tells staff again.
     dropped.deliveries.update(alert=kept, ring=F("ring") + kept.ring)

@@ -4,7 +4,9 @@ import json
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Value
+from django.db.models.functions import Replace
+from django.urls import reverse
 
 from caregivers.actions import audit
 from caregivers.actions.merge_rules import RULES
@@ -13,6 +15,7 @@ from caregivers.assistant.models.reports import Report
 from caregivers.core.roster.identity import IDENTIFYING
 from caregivers.models import User
 from caregivers.models.admission import FormerRecord
+from caregivers.models.submissions import UnsavedForm
 from caregivers.queries.merging import merged_profile, obstacle
 from companion import events
 from companion.models import Resident
@@ -35,6 +38,7 @@ def merge_residents(*, kept: Resident, dropped: Resident, actor: User) -> None:
         dropped.devices.filter(revoked_at=dropped.left_at).update(revoked_at=merged.left_at)
     _renumber_in_circles(dropped.pk, kept.pk)
     _renumber_in_reports(dropped.pk, kept.pk)
+    _renumber_in_unsaved_forms(dropped.pk, kept.pk)
     join_rows(kept, dropped, RULES)
     if (merged.consent, merged.consent_note) != (kept.consent, kept.consent_note):
         # The kept record's own decision, and its note, give way to the more cautious one.
@@ -87,3 +91,10 @@ def _renumber_in_reports(old: int, new: int) -> None:
         if charter.get("request", {}).get("resident") == old:
             charter["request"]["resident"] = new
         Report.objects.filter(pk=pk).update(work=work, version=F("version") + 1)
+
+
+def _renumber_in_unsaved_forms(old: int, new: int) -> None:
+    before, after = (Value(reverse("resident", args=[pk])) for pk in (old, new))
+    UnsavedForm.objects.filter(resident_number=old).update(
+        resident_number=new, page=Replace("page", before, after), action=Replace("action", before, after)
+    )

@@ -43,7 +43,9 @@ def join_rows(kept: Model, dropped: Model, rules: Mapping[type[Model], Rule]) ->
             else:
                 raise MergeRefusal(f"Both records have a {table._meta.verbose_name}, and Clara cannot keep the two.")
         table._base_manager.filter(**{link.name: dropped}).update(**{link.name: kept})
-    type(dropped)._base_manager.filter(pk=dropped.pk).delete()
+    # An ordinary delete sends signals that take the row for erased, and remove things that are to be kept.
+    emptied: Any = type(dropped)._base_manager.filter(pk=dropped.pk)
+    emptied._raw_delete(emptied.db)
 
 
 def _clashes(link: Any, kept: Model, dropped: Model) -> Iterator[tuple[Model, Model]]:

@@ -30,7 +30,10 @@ class HomeCommand(BaseCommand):
 
     def emit(self, result: str | dict[str, Any]) -> None:
         """Flushed, so that a program feeding standard input gets each answer at once."""
-        self.stdout.write(result if isinstance(result, str) else json.dumps(result))
+        text = result if isinstance(result, str) else json.dumps(result)
+        # A console that cannot show a letter of someone's name must not end the command.
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
         self.stdout.flush()
 
 

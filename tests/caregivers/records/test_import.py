@@ -1,6 +1,8 @@
+import io
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from caregivers.actions.roster import admit_roster
@@ -63,6 +65,13 @@ def test_the_dead_stay_as_they_are(run):
 def test_columns_can_be_named(run):
     assert "--column record_id=" in run("Key,Who\n1,Ann Lee\n")["errors"][0]["message"]
     assert run("Key,Who\n1,Ann Lee\n", "--column", "record_id=key", "--column", "full_name=Who")["created"] == 1
+
+
+def test_a_console_that_cannot_show_an_accent_still_gets_the_result(home, tmp_path):
+    (path := tmp_path / "roster.csv").write_bytes("Id,First,Unit\n1,Ann,Brontë\n".encode())
+    console = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    call_command("import_residents", str(path), stdout=console)
+    assert b"1 new" in console.buffer.getvalue()
 
 
 def test_a_clash_while_writing_leaves_nothing(home):

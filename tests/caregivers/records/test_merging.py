@@ -12,6 +12,7 @@ from caregivers.actions.row_merging import MergeRefusal, links_to, unique_sets
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, Delivery, Role
 from caregivers.models.deletion import Erasure
+from caregivers.models.submissions import UnsavedForm
 from companion.actions.alerts import attend
 from companion.actions.devices import add_device
 from companion.models import Alert, AlertEvent, Check, Resident, Turn
@@ -99,6 +100,23 @@ def test_an_unanswered_call_outlives_an_attended_one_with_the_history_of_both(re
     fall = resident.alerts.get(category="fall", resolved_at=None)
     assert (fall.state, fall.next_step_at, fall.raised_at) == ("raised", waiting.next_step_at, attended.raised_at)
     assert (Alert.objects.count(), AlertEvent.objects.count(), fall.deliveries.count()) == (2, steps, 2)
+
+
+def test_a_disclosure_that_no_lead_has_answered_still_awaits_one(resident, double, merge):
+    for record, waiting in ((resident, False), (double, True)):
+        Alert.objects.filter(pk=call_for_help(record, "abuse").pk).update(awaits_lead=waiting)
+    assert merge().alerts.get().awaits_lead
+
+
+def test_words_that_a_carer_has_not_yet_saved_are_kept(resident, double, manager, merge):
+    theirs, ours = (reverse("notes", args=[record.pk]) for record in (double, resident))
+    for number, page in ((double.pk, theirs), (None, "/portal/alerts/")):
+        UnsavedForm.objects.create(author=manager, page=page, action=page, values={}, words=[], resident_number=number)
+    merge()
+    assert set(UnsavedForm.objects.values_list("resident_number", "action")) == {
+        (resident.pk, ours),
+        (None, "/portal/alerts/"),
+    }
 
 
 def test_two_unanswered_checks_make_the_merge_wait(resident, double, merge):
