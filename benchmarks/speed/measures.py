@@ -100,17 +100,17 @@ class Bench:
                 talkers, callers = tablets[:TALKING], cycle(tablets[TALKING:])
                 talk = asyncio.create_task(flat_out(talkers, self.said, WARM_UP + self.seconds, at_once=TALKING))
                 await asyncio.sleep(WARM_UP)
+                talk_ends = time.perf_counter() + self.seconds
                 for pair in zip(plain, unusual, strict=False):
                     for kind, words in zip(times, pair, strict=True):
                         times[kind].append(await next(callers).time_until_stored(words))
                         await asyncio.sleep(EMERGENCY_EVERY)
-                    if talk.done():
+                    if time.perf_counter() > talk_ends:
                         break
-                rate = await talk
+                talk.cancel()
         slow, quick = (statistics.median(times[kind]) * 1000 for kind in ("unusual", "plain"))
         report(f"Median of {len(times['plain'])} in unusual words, to plain ones", slow, quick, "ms", "target ≤ 5")
         report("Their p99", p99(times["unusual"]), p99(times["plain"]), "ms", "")
-        print(f"Meanwhile {TALKING} tablets had {rate:.0f} replies a second")
 
     async def long_history(self) -> None:
         before = await self._at_rest()

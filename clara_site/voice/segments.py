@@ -7,6 +7,7 @@ from django.db import Error
 
 from companion import receiving, talking
 from companion.actions.turns import find_message
+from companion.core.echo import call_over_clara
 from companion.core.risk.tiers import Tier
 from companion.core.text import storable
 from companion.models import Resident
@@ -18,12 +19,13 @@ from companion.workers import in_reading
 logger = logging.getLogger(__name__)
 
 
-async def hear_segment(*, tablet: Tablet, recording: bytes, message: Message) -> tuple[str, bool]:
+async def hear_segment(*, tablet: Tablet, recording: bytes, message: Message, clara_said: str) -> tuple[str, bool]:
     """The words, and whether they were stored. Harmless ones are not: the page sends them joined to the rest.
 
     `message` has everything but its text. Words that could not be stored go back too, for the page to send again.
     """
-    message = replace(message, text=storable(await listening.transcribe(recording, tablet.resident_id)))
+    text = storable(await listening.transcribe(recording, tablet.resident_id))
+    message = replace(message, text=call_over_clara(text, clara_said=clara_said) if clara_said else text)
     risk = await receiving.screen(tablet, message)
     resident = Resident(pk=tablet.resident_id)
     try:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from urllib.parse import unquote
 from zlib import crc32
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -54,8 +55,9 @@ async def hear(request: HttpRequest, tablet: Tablet) -> HttpResponse:
     if len(recording) > SEGMENT_BYTES:
         return refusal(SPEECH.message, 413)
     message = message_from("", request.GET["id"], request.GET.get("circle"), request.GET.get("age_ms"))
+    clara_said = unquote(request.headers.get("X-Clara-Was-Saying", ""))[: speaking.TEXT_LENGTH]
     # Django cancels a view whose device has gone, and a tablet that was dropped in a fall must still be heard.
-    task = asyncio.create_task(_hear(tablet, recording, message))
+    task = asyncio.create_task(_hear(tablet, recording, message, clara_said))
     _hearing.add(task)
     task.add_done_callback(_hearing.discard)
     return await asyncio.shield(task)
@@ -87,9 +89,9 @@ async def _resident_of(tablet: Tablet) -> Resident:
     return await in_reading(Resident.objects.get, pk=tablet.resident_id)
 
 
-async def _hear(tablet: Tablet, recording: bytes, message: Message) -> HttpResponse:
+async def _hear(tablet: Tablet, recording: bytes, message: Message, clara_said: str) -> HttpResponse:
     try:
-        text, stored = await hear_segment(tablet=tablet, recording=recording, message=message)
+        text, stored = await hear_segment(tablet=tablet, recording=recording, message=message, clara_said=clara_said)
     except Undecodable:
         return refusal(NOT_CAUGHT, 400)
     except TooLong:
