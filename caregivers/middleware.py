@@ -11,7 +11,7 @@ from caregivers.forms.sent import STAFF_PAGES
 from caregivers.models import AuditEntry, User
 from caregivers.queries.credentials import STATION_COOKIE
 from caregivers.queries.idleness import ACTIVE_AT, seconds_idle, seconds_left
-from caregivers.views.board import as_station
+from caregivers.views.board import as_station_unless_tablet
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -42,7 +42,7 @@ def leave_a_station(get_response: Handler) -> Handler:
         shown = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
         needed = request.path.startswith(STAFF_PAGES) and STATION_COOKIE not in response.cookies
         if shown and needed and isinstance(user, User) and user.gives_care:
-            return as_station(request, user, response)
+            return as_station_unless_tablet(request, user, response)
         return response
 
     return middleware

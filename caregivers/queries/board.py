@@ -132,7 +132,7 @@ def open_cards(user: User) -> list[Card]:
         .annotate(everyones=ExpressionWrapper(access.is_everyones(), BooleanField()))
         .select_related("resident__unit", "responder")
     )
-    alerts = list(rows if lead else rows.exclude(access.is_left_for_lead()))
+    alerts: list[Alert] = list(rows if lead else rows.exclude(access.is_left_for_lead()))
     episodes = defaultdict(list)
     for alert in alerts:
         episodes[alert.person].append(alert)

@@ -12,6 +12,8 @@ from caregivers.models import User
 from caregivers.queries.board import open_cards
 from caregivers.queries.credentials import STATION_COOKIE, user_for_station
 from caregivers.views.guards import StaffRequest
+from companion.queries.devices import COOKIE as DEVICE_COOKIE
+from companion.queries.devices import device_for
 from companion.views import keep_token
 
 
@@ -39,6 +41,11 @@ def as_station(request: HttpRequest, user: User, page: HttpResponse) -> HttpResp
     if user_for_station(token) != user:
         token = open_station(user=user, replacing=token)
     return keep_token(page, STATION_COOKIE, token)
+
+
+def as_station_unless_tablet(request: HttpRequest, user: User, page: HttpResponse) -> HttpResponse:
+    """A resident's tablet must go back to the resident. Only opening the Alerts page on it makes it a station."""
+    return page if device_for(request.COOKIES.get(DEVICE_COOKIE)) else as_station(request, user, page)
 
 
 @login_not_required

@@ -22,7 +22,7 @@ from caregivers.queries.handover import KEPT_FOR, handover_notes, waiting_matter
 from caregivers.queries.knowledge import waiting_counts
 from caregivers.queries.today import awaiting_consent, glances
 from caregivers.queries.transcripts import flags_for
-from caregivers.views.board import as_station
+from caregivers.views.board import as_station_unless_tablet
 from caregivers.views.guards import StaffRequest, for_care_staff, open_resident
 from caregivers.views.polling import is_background
 from companion.models import Resident
@@ -64,7 +64,7 @@ def today(request: StaffRequest) -> HttpResponse:
         return render(request, "caregivers/today/live.html", context)
     audit.record(actor=user, kind=AuditEntry.Kind.READ, what="today")
     page = render(request, "caregivers/today/today.html", {**context, "cards": open_cards(user)})
-    return as_station(request, user, page)
+    return as_station_unless_tablet(request, user, page)
 
 
 @for_care_staff

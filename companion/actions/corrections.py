@@ -100,8 +100,8 @@ def _merge(alert: Alert, *, into: Alert, now: datetime) -> Alert:
         into.state, into.responder, into.next_step_at = alert.state, alert.responder, alert.next_step_at
     alert.events.update(alert=into)
     alert.delete()
-    first_call = into.events.filter(kind=Kind.RAISED).order_by("pk").values_list("pk", flat=True).first()
-    into.events.filter(kind=Kind.RAISED).exclude(pk=first_call).update(kind=Kind.REPEATED)
+    raised = list(into.events.filter(kind=Kind.RAISED).order_by("pk").values_list("pk", flat=True))
+    into.events.filter(pk__in=raised[1:]).update(kind=Kind.REPEATED)
     return into
 
 

@@ -11,7 +11,9 @@ from caregivers.queries.board import escalation_is_running, open_cards
 from caregivers.queries.credentials import STATION_COOKIE
 from companion import events
 from companion.actions.alerts import take_due_steps
+from companion.actions.devices import add_device
 from companion.models import Alert
+from companion.queries.devices import COOKIE as DEVICE_COOKIE
 from tests.factories import ResidentFactory, StaffFactory, UnitFactory, call_for_help
 from tests.live import eventually
 
@@ -101,6 +103,15 @@ def test_a_station_shows_only_room_and_tier_and_ends_with_the_account(site, resi
     site.run(events.nudge, group=events.BOARDS)
     with pytest.raises(ConnectionClosed):
         station.wait_for("never")
+
+
+def test_signing_in_on_a_residents_tablet_does_not_leave_it_a_station(client, resident, carer):
+    client.cookies[DEVICE_COOKIE] = add_device(resident=resident, name="Tablet")
+    client.force_login(carer)
+    pages = ("/portal/today/", "/portal/residents/", "/portal/alerts/")
+
+    made = [STATION_COOKIE in client.get(page, headers={"Accept": "text/html"}).cookies for page in pages]
+    assert made == [False, False, True]
 
 
 def test_the_board_is_closed_to_curators_and_tablets(site, resident):
