@@ -12,10 +12,11 @@ from django.utils.text import capfirst
 from caregivers.core.mentions import Mentions, Person
 from caregivers.models import AuditEntry
 from caregivers.queries.belongings import exported_fields
-from companion.models import Resident
+from companion.models import Resident, Turn
 
 WITHHELD_PASSAGE = "[Withheld: this mentions another person.]"
 _PERSON = ("first_name", "last_name", "preferred_name", "room")
+_CALLED: dict[type[models.Model], str] = {Resident: "Profile", Turn: "Message"}
 Row = dict[str, Any]
 
 
@@ -44,7 +45,7 @@ class Review:
         found: dict[str, Passage] = {}
         for table, rows in tables:
             texts, workings = _columns(table)
-            found_in = "Profile" if table is Resident else str(capfirst(table._meta.verbose_name))
+            found_in = _CALLED.get(table) or str(capfirst(table._meta.verbose_name))
             for row in rows:
                 for text in self._naming(row[name] for name in texts) or self._naming(row[name] for name in workings):
                     found.setdefault(text, Passage(text, found_in, self._named_in(text)))

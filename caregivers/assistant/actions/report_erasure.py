@@ -38,7 +38,7 @@ def remove_from_report(*, report: int, resident: Resident) -> None:
 
 def _owners(work: Work) -> dict[str, int | None]:
     """Whose record each source is, for those that have not been purged."""
-    owners = {}
+    owners: dict[str, int | None] = {}
     for kind, table in (("turn", Turn), ("note", Note), ("alert", Alert)):
         keys = [source.partition(":")[2] for source in work.sources if source.startswith(f"{kind}:")]
         rows = table._base_manager.filter(pk__in=keys).values_list("pk", "resident")

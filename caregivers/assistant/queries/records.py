@@ -54,7 +54,7 @@ def evidence_for(reader: Reader, resident: Resident, period: Period, *, most: in
     found = [
         *(_said(turn, resident, home) for turn in turns[:most]),
         *(_noted(note, home) for note in notes_on(reader, resident, period).select_related("author")[:most]),
-        *(_alerted(alert, home, lead) for alert in alerts_of(reader, resident, period)[:most]),
+        *(_alerted(alert, resident, home, lead) for alert in alerts_of(reader, resident, period)[:most]),
     ]
     found.sort(key=lambda evidence: evidence.at.timestamp())
     return found[-most:] if most else found
@@ -79,7 +79,7 @@ def _noted(note: Note, home: Home) -> Evidence:
     return Evidence("note", note.pk, note.resident_id, at, note.text, url, note.author.name if note.author else "")
 
 
-def _alerted(alert: Alert, home: Home, lead: bool) -> Evidence:
+def _alerted(alert: Alert, resident: Resident, home: Home, lead: bool) -> Evidence:
     text = f"{shown_label(alert, lead)}."
     if not alert.resolved_at:
         text += " Still open."
@@ -89,4 +89,4 @@ def _alerted(alert: Alert, home: Home, lead: bool) -> Evidence:
         text += " Resolved."
     at, url = home.local_time(alert.raised_at), reverse("alert", args=[alert.pk])
     category, restricted = shown_category(alert, lead), lead and alert.is_safeguarding
-    return Evidence("alert", alert.pk, alert.resident_id, at, text, url, category=category, restricted=restricted)
+    return Evidence("alert", alert.pk, resident.pk, at, text, url, category=category, restricted=restricted)

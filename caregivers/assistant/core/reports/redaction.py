@@ -7,6 +7,7 @@ from typing import Any
 
 from caregivers.assistant.core.reports import artifacts
 from caregivers.assistant.core.reports.artifacts import Claim, Digest, Evidence, Person, Section, Source, Work
+from companion.core.english.lexicon import lexicon
 from companion.core.text import sentences
 
 SOMEONE, REMOVED = "[erased resident]", "[removed]"
@@ -26,8 +27,9 @@ class _Names:
         parts = {part for person in erased for part in (person.name, *person.full_name.split()) if len(part) > 1}
         parts -= {person.name for person in others}
         rooms = _any_of(f", room {person.room}" for person in erased)
-        # One word counts only with its capital, or a resident called Will or Day would take ordinary words away.
-        theirs = f"(?i:{_any_of(whole)})|{_any_of(parts | {part.upper() for part in parts})}"
+        # An ordinary word counts only with its capital, or a resident called Will or Day would take others' words away.
+        ordinary = {part for part in parts if part.lower() in lexicon().words}
+        theirs = f"(?i:{_any_of(whole | (parts - ordinary))})|{_any_of(ordinary | {one.upper() for one in ordinary})}"
         self._exact = re.compile(rf"(?<!\w)(?:(?P<keep>{_any_of(namesakes)})|(?:{theirs})(?:{rooms})?)(?!\w)")
         self._any_case = re.compile(self._exact.pattern, re.IGNORECASE)
         self._others = re.compile(rf"\b(?:{_any_of(n for one in others for n in (one.name, one.full_name))})\b")

@@ -38,7 +38,7 @@ def left_of_arthur(report):
 
 def test_a_signed_handover_loses_only_the_erased_residents_part(garden, client):
     give_arthur_a_shift(garden, alerts=7)
-    garden.margaret.notes.create(text="Had tea with Arthur.", written_at=ago(hours=1))
+    garden.margaret.notes.create(text="Had tea with arthur.", written_at=ago(hours=1))
     exchange(garden.margaret, "I am so worried", ago(hours=1), distress=0.8)
     report, work = written("handover for Garden")
     reworded = {next(one.key for one in work.claims if "Xyzzy infection" in one.text): "Xyzzy is clearing."}
