@@ -62,7 +62,7 @@ def correct_category(
             alert.state, alert.resolved_at, alert.outcome = State.ATTENDED, None, ""
     if alert.resolved_at is None:
         if twin := next((one for one in episode if one.category == category and one != alert), None):
-            alert = _merge(alert, into=twin, now=now)
+            alert = merge_alerts(alert, into=twin, now=now)
         _ring_for_category(alert, now, tell_lead=newly_disclosed and not as_lead)
     alerts.record_event(alert, Kind.CORRECTED, now, actor=actor, detail=change)
     return alert
@@ -83,8 +83,11 @@ def _put_back(step: AlertEvent) -> None:
         alert.next_step_at = None if left is None else step.at + timedelta(seconds=left)
 
 
-def _merge(alert: Alert, *, into: Alert, now: datetime) -> Alert:
-    """The two were one matter, so reports must count one. It keeps every event, and the more pressing state."""
+def merge_alerts(alert: Alert, *, into: Alert, now: datetime) -> Alert:
+    """The two were one matter, so reports must count one. It keeps every event and the more pressing state.
+
+    The caller saves the alert that is returned.
+    """
     became_urgent = alert.is_immediate and not into.is_immediate
     still_waiting = alert.is_unanswered or alert.ring_deferred
     into.raised_at = min(into.raised_at, alert.raised_at)
@@ -97,7 +100,11 @@ def _merge(alert: Alert, *, into: Alert, now: datetime) -> Alert:
     elif still_waiting or became_urgent:
         alerts.sound_again(into, now, alerts.BECAME_URGENT if became_urgent else alerts.CALLED_AGAIN)
     elif alert.state == State.ACKNOWLEDGED and into.state == State.ATTENDED:
-        into.state, into.responder, into.next_step_at = alert.state, alert.responder, alert.next_step_at
+        into.state, into.responder = alert.state, alert.responder
+        if not into.ring_deferred:
+            into.next_step_at = alert.next_step_at
+    elif into.state == State.ATTENDED:
+        alerts.time_attended(into, now)
     alert.events.update(alert=into)
     alert.delete()
     raised = list(into.events.filter(kind=Kind.RAISED).order_by("pk").values_list("pk", flat=True))
