@@ -7,14 +7,15 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from companion.providers import embedding_files
-from companion.providers.hub import ModelUnavailable
+from companion.providers import embedding_files, hub
 from companion.voice import installing
 
 logger = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS = 5
 LONGEST_PAUSE_SECONDS = 300
+HEAD_START_SECONDS = 8
+DOWNLOADING_HEAD_START_SECONDS = 22
 
 
 class ModelFetcher(threading.Thread):
@@ -25,7 +26,12 @@ class ModelFetcher(threading.Thread):
         self._say, self._keep_trying = say, keep_trying
         self._said: set[str] = set()
         # Set once the embedding model is there, or the first try at it has failed.
-        self.embedder_tried = threading.Event()
+        self._embedder_tried = threading.Event()
+
+    def give_head_start(self) -> None:
+        """Waits briefly for the embedding model, so that the first message usually gets the whole risk screen."""
+        if not self._embedder_tried.wait(HEAD_START_SECONDS) and hub.has_answered.is_set():
+            self._embedder_tried.wait(DOWNLOADING_HEAD_START_SECONDS)
 
     def run(self) -> None:
         pause = FIRST_PAUSE_SECONDS
@@ -50,11 +56,11 @@ class ModelFetcher(threading.Thread):
                 self._say_once("Fetching the embedding model (23 MB)…")
                 embedding_files.download(settings.CLARA_EMBEDDING_DIR)
                 self._say_once("The embedding model has arrived.")
-        except ModelUnavailable as error:
+        except hub.ModelUnavailable as error:
             self._say_once(f"{error}.")
             return False
         finally:
-            self.embedder_tried.set()
+            self._embedder_tried.set()
         return True
 
     def _say_once(self, text: str) -> None:

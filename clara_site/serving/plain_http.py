@@ -15,7 +15,7 @@ from companion.sockets.handshake import UNAUTHORISED
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
-Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+Application = Callable[[Any, Receive, Send], Awaitable[None]]
 
 # Programs ask for these, and a page of instructions must not pass for their answer.
 FOR_PROGRAMS = ("/api/", "/metrics", "/voice/")

@@ -38,7 +38,8 @@ def choose_site(host: str, port: int, *, on_network: bool, has_certfile: bool) -
 
 def adopt(site: Site, listening_on: str) -> None:
     """Here, and through the environment in each worker, which reads the settings afresh."""
-    settings.ALLOWED_HOSTS += map(addresses.in_url, {site.host, listening_on}.difference(addresses.EVERY_ADDRESS))
+    hosts = {site.host, listening_on}.difference(addresses.EVERY_ADDRESS)
+    settings.ALLOWED_HOSTS.extend(map(addresses.in_url, hosts))
     os.environ["CLARA_ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
     settings.CLARA_LINK_BASE = os.environ["CLARA_LINK_BASE"] = site.address
     settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = site.address.startswith("https:")

@@ -1,10 +1,14 @@
 """Downloading a model's files from the Hugging Face hub."""
 
 import threading
+import time
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-ANSWER_SECONDS = 5
+# Long enough for a poor link, or for a mirror that has to ask the hub first.
+ANSWER_SECONDS = 20
+# The files that are asked for straight after a silence fail at once, and do not each wait in turn.
+SILENCE_HOLDS_SECONDS = 3
 # The commit of each default model, so that a change upstream cannot reach a home unseen.
 REVISIONS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
@@ -12,6 +16,9 @@ REVISIONS = {
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
 }
+
+has_answered = threading.Event()
+_silent_until = 0.0
 
 
 class ModelUnavailable(Exception):
@@ -39,11 +46,15 @@ def _check_hub_answers(repository: str, name: str, revision: str | None) -> None
     """Behind a firewall that drops packets, the hub's client would take minutes to give up on each file."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
+    global _silent_until
+    if time.monotonic() < _silent_until:
+        raise TimeoutError
     outcome: SimpleQueue[Exception | None] = SimpleQueue()
 
     def ask() -> None:
         try:
-            get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), token=False, timeout=ANSWER_SECONDS)
+            url = hf_hub_url(repository, name, revision=revision)
+            get_hf_file_metadata(url, token=False, timeout=2 * ANSWER_SECONDS)
         except Exception as error:
             outcome.put(error)
         else:
@@ -55,4 +66,6 @@ def _check_hub_answers(repository: str, name: str, revision: str | None) -> None
         if error := outcome.get(timeout=ANSWER_SECONDS):
             raise error
     except Empty:
+        _silent_until = time.monotonic() + SILENCE_HOLDS_SECONDS
         raise TimeoutError from None
+    has_answered.set()

@@ -27,8 +27,6 @@ from companion import configured, switchboard
 from companion.sockets.frames import FRAME_BYTES
 
 MOST_WORKERS = 64
-# Enough for the embedding model on a working network, so that the first message gets the whole risk screen.
-HEAD_START_SECONDS = 20
 
 
 class Command(setup.Command):
@@ -101,12 +99,12 @@ class Command(setup.Command):
             Multiprocess(config, [listener]).run()
 
     def fetch_models(self) -> None:
-        """A hub that does not answer ends the head start early. Each worker loads a model when its files appear."""
+        """Goes on behind the server. Each worker loads a model when its files appear."""
         # Progress bars would be drawn over the addresses and the log.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         fetcher = ModelFetcher(self.say, keep_trying=True)
         fetcher.start()
-        fetcher.embedder_tried.wait(HEAD_START_SECONDS)
+        fetcher.give_head_start()
 
     def check_workers(self, workers: int) -> None:
         if not 1 <= workers <= MOST_WORKERS:
