@@ -1,32 +1,22 @@
 """What becomes of two rows of which a resident may have only one, when their two records are merged."""
 
 from django.db.models import F, Model
+from django.utils import timezone
 
 from caregivers.actions.row_merging import MergeRefusal, Rule, join_rows
 from caregivers.models.screening import BaselineChange, BaselineWatch
-from companion.core.risk.tiers import Tier
+from companion.actions.corrections import merge_alerts
 from companion.models import Alert, Check, Turn
 from moderator.models import ComfortFeedback, Member
 
 
 def _join_open_alerts(one: Alert, other: Alert) -> None:
-    """The more pressing call goes on, with the history of both. It is never made to wait longer than either would."""
-    kept, dropped = sorted((one, other), key=_pressure, reverse=True)
-    kept.tier = max(kept.tier, dropped.tier, key=lambda tier: Tier(tier).rank)
-    kept.raised_at = min(kept.raised_at, dropped.raised_at)
-    kept.reach = max(kept.reach, dropped.reach)
-    kept.awaits_lead |= dropped.awaits_lead
-    kept.ring_deferred |= dropped.ring_deferred
-    kept.next_step_at = min(filter(None, (kept.next_step_at, dropped.next_step_at)), default=None)
+    """An unanswered call is the one that goes on, so that its timers do not start again."""
+    kept, dropped = sorted((one, other), key=lambda alert: not alert.is_unanswered)
     # Each alert numbers its rings from one, and a delivery is known by its ring. A new number tells staff again.
     dropped.deliveries.update(alert=kept, ring=F("ring") + kept.ring)
     kept.ring += dropped.ring + 1
-    kept.save()
-    join_rows(kept, dropped, RULES)
-
-
-def _pressure(alert: Alert) -> tuple[bool, int, bool]:
-    return alert.is_unanswered, Tier(alert.tier).rank, alert.state != Alert.State.ATTENDED
+    merge_alerts(dropped, into=kept, now=timezone.now()).save()
 
 
 def _wait_for_checks(one: Check, other: Check) -> None:
