@@ -122,3 +122,18 @@ def test_a_code_made_at_the_server_gives_an_address_that_a_tablet_can_open(clien
     client.force_login(StaffFactory(units=[resident.unit]))
     settings.CLARA_OWN_CERTIFICATE, settings.CLARA_LINK_BASE = True, "https://192.0.2.7:8000"
     assert "https://192.0.2.7:8000/pair/" in client.post(f"/portal/residents/{resident.pk}/devices/").text
+
+
+def test_a_carer_who_signs_in_on_a_tablet_does_not_leave_it_as_a_station(client, first):
+    client.force_login(StaffFactory(units=[first.unit]))
+    client.get("/portal/", headers={"accept": "text/html"}, follow=True)
+    client.cookies.pop("sessionid")
+    assert "data-return-after" in client.get("/portal/alerts/", follow=True).text
+
+
+def test_a_tablet_that_was_made_a_station_speaks_of_the_call_bell_and_stays(client, first):
+    client.force_login(StaffFactory(units=[first.unit]))
+    client.get("/portal/alerts/")
+    client.cookies.pop("sessionid")
+    station = client.get("/portal/alerts/").text
+    assert ("Back to Clara" in station, "data-return-after" in station) == (True, False)
