@@ -12,6 +12,7 @@ SCRIPT = "Please stay still. If you have fallen or you can't breathe, press Help
         ("Help!", "Help!"),
         ("leaves had fallen, help me! wood and there", "help me!"),
         ("there was I can't breathe fire in", "I can't breathe"),
+        ("I have a story. The leaves had fallen on the floor. Help!", "Help!"),
         ("I have chest pain", "I have chest pain"),
     ],
 )

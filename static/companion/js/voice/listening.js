@@ -19,16 +19,20 @@ export class Listening {
   handsFree = false;
   #listener;
   #segments = new Segments((frames) => this.#transcribe(frames));
+  #overClara = new Segments((frames) => this.#listenForCall(frames));
   #close = null;
   #opening = false;
-  #deaf = false;
+  #claraSpeaks = false;
   #words = [];
   #firstSaidAt;
   #waiting = 0;
   #recovery = null;
   #inOrder = Promise.resolve();
 
-  /** `listener` has circleId(), say(text, {id, saidAt}), keep(text), tell(message), onChange(), onTrouble() and onFailure(state). */
+  /**
+   * `listener` has circleId(), claraSaid(), say(text, {id, saidAt}), keep(text), tell(message),
+   * onChange(), onTrouble() and onFailure(state).
+   */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -65,6 +69,7 @@ export class Listening {
     this.#close?.();
     this.#close = null;
     this.#segments.flush();
+    this.#overClara.flush();
     this.#settle();
   }
 
@@ -74,10 +79,10 @@ export class Listening {
     this.#listener.onChange();
   }
 
-  /** While Clara speaks, so that she does not hear herself. What came before is kept. */
-  deafen(deaf) {
-    if (deaf) this.#segments.flush();
-    this.#deaf = deaf;
+  /** While Clara speaks the microphone may hear her, so it listens for nothing but a call for help. */
+  setClaraSpeaking(speaking) {
+    (speaking ? this.#segments : this.#overClara).flush();
+    this.#claraSpeaks = speaking;
   }
 
   #fail(state) {
@@ -86,7 +91,7 @@ export class Listening {
   }
 
   #hear(frame) {
-    if (this.#deaf) return;
+    if (this.#claraSpeaks) return this.#overClara.add(frame);
     this.#segments.add(frame);
     const { silence, inSpeech } = this.#segments;
     if (this.#waiting || inSpeech) return;
@@ -99,8 +104,19 @@ export class Listening {
     }
   }
 
+  #segmentOf(frames) {
+    return { wav: asWav(frames), id: newId(), circle: this.#listener.circleId(), saidAt: elapsed() };
+  }
+
+  // The server takes Clara's own words out, and gives back text only if a plain call is left.
+  async #listenForCall(frames) {
+    const segment = { ...this.#segmentOf(frames), claraSaid: this.#listener.claraSaid() };
+    const { text, delayed } = await this.#upload(segment);
+    if (text) this.#raise(text, { id: segment.id, saidAt: delayed ? segment.saidAt : undefined });
+  }
+
   #transcribe(frames) {
-    const segment = { wav: asWav(frames), id: newId(), circle: this.#listener.circleId(), saidAt: elapsed() };
+    const segment = this.#segmentOf(frames);
     const sent = this.#upload(segment);
     this.#waiting += 1;
     this.#listener.onChange();

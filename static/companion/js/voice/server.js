@@ -7,8 +7,8 @@ const GIVE_UP_MS = 45000;
 const RETRY_MS = 1000;
 const PROBE_EVERY_MS = 5000;
 
-export function post(path, body, type) {
-  const headers = { "Content-Type": type, "X-CSRFToken": csrfToken() };
+export function post(path, body, type, moreHeaders = {}) {
+  const headers = { "Content-Type": type, "X-CSRFToken": csrfToken(), ...moreHeaders };
   return fetch(path, { method: "POST", body, headers, signal: AbortSignal.timeout(GIVE_UP_MS) });
 }
 
@@ -33,10 +33,12 @@ export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-async function hear({ wav, id, circle }, age = 0) {
+async function hear({ wav, id, circle, claraSaid }, age = 0) {
   const query = new URLSearchParams({ id, ...(circle && { circle }), ...(age && { age_ms: Math.round(age) }) });
   try {
-    const response = await post(`/voice/hear/?${query}`, wav, wav.type);
+    // A header, because addresses end up in logs.
+    const headers = claraSaid ? { "X-Clara-Was-Saying": encodeURIComponent(claraSaid) } : {};
+    const response = await post(`/voice/hear/?${query}`, wav, wav.type, headers);
     return response.status < 500 && response.status !== 429 ? await response.json() : null;
   } catch {
     return null;

@@ -6,11 +6,15 @@ const UNSPOKEN = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indica
 const A_MANS_VOICE = /\b(male|daniel|david|george|arthur|alex|fred|james|oliver)\b/i;
 const SENTENCE_MS = 30000;
 const ALLOWED_WITHIN_MS = 300;
+// More than can be said during the longest segment that the microphone makes.
+const RECENT_CHARACTERS = 800;
 
 export class Speaking {
   speed = 0.85;
   voice = "female";
   byServer = false;
+  /** The end of what has been read aloud, which the microphone may have heard. */
+  recent = "";
   #queue = [];
   #cut = null;
   #fetched = new Map();
@@ -57,6 +61,7 @@ export class Speaking {
   async #readOn() {
     while (this.#queue.length) {
       const line = this.#queue.shift();
+      this.recent = Array.from(`${this.recent} ${line.text}`).slice(-RECENT_CHARACTERS).join("");
       const { signal } = (this.#cut = new AbortController());
       this.#onChange();
       const stopped = new Promise((resolve) => signal.addEventListener("abort", () => resolve()));

@@ -32,6 +32,7 @@ export class Voice {
     this.#page = page;
     this.#listening = new Listening({
       ...page,
+      claraSaid: () => this.#speaking.recent,
       tell: (message) => this.#tell(message),
       onChange: () => this.#render(),
       onTrouble: () => this.#troubleChanged(),
@@ -157,9 +158,14 @@ export class Voice {
 
   #speechChanged() {
     clearTimeout(this.#echo);
-    if (this.#speaking.busy) this.#listening.deafen(true);
-    else this.#echo = setTimeout(() => this.#listening.deafen(false), ECHO_MS);
+    if (this.#speaking.busy) this.#listening.setClaraSpeaking(true);
+    else this.#echo = setTimeout(() => this.#echoEnded(), ECHO_MS);
     this.#render();
+  }
+
+  #echoEnded() {
+    this.#listening.setClaraSpeaking(false);
+    this.#speaking.recent = "";
   }
 
   #render() {

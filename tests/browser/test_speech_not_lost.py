@@ -1,9 +1,11 @@
-"""The page while the server fails to take speech."""
+"""Speech that could be lost: while the server is failing, and while Clara is speaking."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.resident_page import PROFILE, ScriptedServer, until
+from companion.models import Alert
+from companion.voice import availability, listening
+from tests.browser.resident_page import PROFILE, VOICES, ScriptedServer, lines, say, spoken, until
 from tests.factories import ResidentFactory
 
 pytestmark = pytest.mark.slow
@@ -42,3 +44,28 @@ def test_clara_does_not_claim_to_listen_and_what_was_said_is_heard_afterwards(ta
     assert server.heard[-1]["text"] == "I have fallen"
     assert server.heard[-1]["age_ms"] >= 5000
     expect(page.get_by_role("button", name="Talk", exact=True)).to_be_visible()
+
+
+def test_a_shout_during_a_story_calls_and_claras_own_voice_does_not(tablet_of, monkeypatch):
+    transcripts = []
+
+    async def transcribe(recording, resident_id):
+        return transcripts.pop()
+
+    monkeypatch.setattr(availability, "why_not_listening", lambda: None)
+    monkeypatch.setattr(listening, "transcribe", transcribe)
+    page = tablet_of(ResidentFactory(hands_free=True, read_aloud=True), service_workers="block")
+    page.add_init_script(VOICES + MICROPHONE)
+    page.route("**/voice/", lambda route: route.fulfill(json={"listening": True, "speaking": False}))
+    page.goto("/chat/")
+    expect(page.get_by_role("button", name="Listening")).to_be_visible()
+    say(page, "Tell me a story")
+    echo = spoken(page, 1)[0][0]
+
+    for heard, stored in [(echo, False), (f"{echo} Chest pain!", True)]:
+        transcripts.append(heard)
+        with page.expect_response("**/voice/hear/*") as answer:
+            page.evaluate("shout()")
+        assert (bool(answer.value.json()["text"]), answer.value.json()["stored"]) == (stored, stored)
+    expect(lines(page, "resident")).to_contain_text(["Tell me a story", "Chest pain!"])
+    assert Alert.objects.get().category == "chest"
