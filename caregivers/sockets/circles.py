@@ -9,8 +9,8 @@ from caregivers.queries.circles import panel_of
 from caregivers.sockets.staff import signed_in_carer
 from companion import events
 from companion.models import Home
-from companion.sockets.base import Frame, LiveSocket
-from companion.sockets.frames import BadFrame
+from companion.sockets.base import LiveSocket
+from companion.sockets.frames import BadFrame, Frame
 from companion.sockets.handshake import Handshake
 from companion.workers import in_reading
 from moderator.events import circle_group

@@ -16,8 +16,6 @@ from companion.sockets.handshake import UNAUTHORISED, Handshake, read_handshake
 
 logger = logging.getLogger(__name__)
 
-__all__ = ["ADMIT_WITHIN", "TRY_AGAIN_LATER", "Frame", "LiveSocket"]
-
 TRY_AGAIN_LATER = 1013
 ADMIT_WITHIN = 1
 LOOK_AFTER_FAILING = 2

@@ -26,7 +26,7 @@ from companion.receiving import Message
 from companion.remembered import Tablet
 from companion.screening import most_worrying_part
 from companion.sockets import presence
-from companion.sockets.base import TRY_AGAIN_LATER, LiveSocket
+from companion.sockets.base import LOOK_AFTER_FAILING, TRY_AGAIN_LATER, LiveSocket
 from companion.sockets.display import Display, Reassigned
 from companion.sockets.frames import BadFrame, Frame, MessageFrame, read_message
 from companion.sockets.handshake import Handshake
@@ -209,11 +209,12 @@ class ChatSocket(LiveSocket):
                 resident, state, unanswered = await in_reading(self._read_state)
                 await self.send_frame({"type": "state", **state, **status})
         except Exception:
-            # The next look says why, and asks again once the database is back.
+            logger.exception("The conversation of resident %s was not restored", self.tablet.resident_id)
+            # The first look that succeeds tries again.
             self.owes_state = True
+            asyncio.get_running_loop().call_later(LOOK_AFTER_FAILING, self.stale.set)
             return
-        finally:
-            self.stale.set()
+        self.stale.set()
         if state["greeting"]:
             await in_database(claim_introduction, resident=resident, now=timezone.now())
         if unanswered:

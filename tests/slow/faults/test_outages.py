@@ -76,6 +76,23 @@ def test_with_the_database_away_a_call_still_sounds_and_is_stored_once_afterward
     call_again(second, tablet, board, pager)
 
 
+def test_with_the_database_away_screens_reconnect_to_processes_that_never_saw_them(start, postgres, pager):
+    first, second = start(2)
+    first.tablet("walter").ask("Good morning")
+
+    with postgres.away():
+        tablet = second.tablet()
+        tablet.say(FALL)
+        assert "not reached anyone" in told(tablet, "unreached")
+        tablet.socket.close()
+        board = first.clara.open("/ws/board/", first.tokens["manager"])
+        assert board.wait_for("unsaved")["place"].startswith("Room 4")
+        eventually(lambda: pager.messages)
+
+    assert shown(board)["sounds"]
+    assert first.alerts() == [("margaret", "fall")]
+
+
 def test_with_the_database_away_clara_stops_saying_that_she_is_calling(start, database, postgres, pager):
     pager.failures = math.inf
     (server,) = start(1)
