@@ -9,7 +9,7 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.model import FOLDER
-from tests.live import eventually
+from tests.live import PATIENCE, eventually
 
 CHECKOUT = Path(__file__).parents[3]
 FALL = "I've fallen behind the armchair"
@@ -89,12 +89,14 @@ def told(tablet, status):
 
 
 def resend(tablet, text, id):
-    """As the page does, until it is acknowledged."""
+    """As the page does, until it is acknowledged and answered."""
 
-    def is_received():
+    def is_answered():
+        tablet.unread[:] = [frame for frame in tablet.unread if frame["type"] != "error"]
         tablet.say(text, id=id)
-        tablet.send(type="ping")
-        tablet.wait_for("pong")
-        return {"type": "received", "id": id} in tablet.frames
+        while not any(frame["type"] == "error" or frame.get("to") == id for frame in tablet.unread):
+            tablet.unread.append(json.loads(tablet.socket.recv(PATIENCE)))
+            tablet.frames.append(tablet.unread[-1])
+        return any(frame.get("to") == id for frame in tablet.unread)
 
-    eventually(is_received)
+    eventually(is_answered)
