@@ -17,11 +17,11 @@ from rapidfuzz import fuzz
 
 from benchmarks.answer_models import Forgetting, Remembering
 from benchmarks.model import load_embedder
-from caregivers.assistant.core.answering import find_answer
-from caregivers.assistant.core.answers import LONGEST_ANSWER
-from caregivers.assistant.core.passages import read_markdown, split_passages
-from caregivers.assistant.core.retrieval import Index
-from caregivers.assistant.core.verifier import verify
+from caregivers.assistant.library.core.answering import find_answer
+from caregivers.assistant.library.core.answers import LONGEST_ANSWER
+from caregivers.assistant.library.core.passages import read_markdown, split_passages
+from caregivers.assistant.library.core.retrieval import Index
+from caregivers.assistant.library.core.verifier import verify
 from companion.core.ports import Embedder
 
 QUESTIONS = Path(__file__).parent / "cases" / "questions.jsonl"

@@ -6,10 +6,10 @@ from typing import Any
 
 from benchmarks.case_files import chosen_cases
 from benchmarks.model import load_embedder
-from companion.core.english.utterance import read
-from companion.core.knowing.questions import answer_to
 from companion.core.ports import Embedder
 from companion.core.situation import Answer, KeyPerson, Person, Situation
+from companion.core.text.utterance import read
+from companion.core.understanding.questions import answer_to
 
 CASES = Path(__file__).parent / "cases" / "approved_answers.jsonl"
 FAMILY = (KeyPerson("Susan", "daughter"), KeyPerson("Tom", "son"))

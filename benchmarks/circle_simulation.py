@@ -9,12 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
+from companion.core.pipeline import analyse
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
-from companion.core.understanding.hearing import Hearing, listen
+from companion.core.understanding.analysis import Analysis
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
-from moderator.core.state import Circle, Line, Member
+from moderator.core.state import Circle, Contribution, Member
 from moderator.core.strategy import decide
 from moderator.core.themes import starter_themes
 from moderator.core.vocabulary import Role
@@ -61,7 +62,7 @@ def moderated(seats: list[Seat], chance: random.Random, embedder: Embedder | Non
         move = decide(circle)
         if not move.waits:
             circle = replace(
-                circle, lines=(*circle.lines, Line(move.role, move.speaker, move.text, circle.now, move=move))
+                circle, lines=(*circle.lines, Contribution(move.role, move.speaker, move.text, circle.now, move=move))
             )
             continue
         # Everyone gets one chance to speak after each line.
@@ -89,12 +90,12 @@ def _speak(circle: Circle, seat: Seat, invited: bool, chance: random.Random, emb
     fresh = [text for text in pool if text not in said] or pool
     text = chance.choice(taps if invited and taps and chance.random() < seat.taps else fresh)
     now = circle.now + timedelta(seconds=_SECONDS_TO_BEGIN + _SECONDS_A_WORD * len(text.split()))
-    line = Line(
+    line = Contribution(
         Role.RESIDENT, seat.name, text, now, assess(text, _hearing(text, cast(Hashable, embedder)), circle, seat.name)
     )
     return replace(circle, now=now, lines=(*circle.lines, line))
 
 
 @cache
-def _hearing(text: str, embedder: Embedder | None) -> Hearing:
-    return listen(text, Situation(START), embedder)
+def _hearing(text: str, embedder: Embedder | None) -> Analysis:
+    return analyse(text, Situation(START), embedder)

@@ -22,7 +22,7 @@ from companion.core.ports import Embedder
 from companion.core.situation import Situation
 from moderator.core.balance import listening
 from moderator.core.checking import Checker
-from moderator.core.moves import Request
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.scripted import played, read_script
 from moderator.core.state import Circle
 from moderator.core.strategy import decide
@@ -76,7 +76,7 @@ def real_speech(path: Path, embedder: Embedder) -> None:
         script = read_script({"residents": ["Ann", "Ben"], "turns": [{"text": text}]}, START)
         circle = played(script, Situation(START), embedder)
         started = time.perf_counter()
-        move = decide(circle, Request(speak=True))
+        move = decide(circle, FacilitatorRequest(speak=True))
         seconds.append(time.perf_counter() - started)
         faults += bool(Checker(circle).fault(move.text, move.strategy, ("A call has been recorded for the staff.",)))
         phrases.update(hook.phrase for line in circle.turns if line.assessment for hook in line.assessment.hooks)

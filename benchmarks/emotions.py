@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from companion.core.english.utterance import read
+from companion.core.text.utterance import read
 from companion.core.understanding.emotion import feel
 from companion.core.vocabulary import Emotion
 

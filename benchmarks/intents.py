@@ -8,11 +8,12 @@ from time import perf_counter
 
 from benchmarks.case_files import chosen_cases
 from benchmarks.model import load_embedder
-from companion.core.bank import starter_entries
-from companion.core.pipeline import listen, plan, warm
+from companion.core.pipeline import analyse, warm
 from companion.core.ports import Embedder
+from companion.core.replies.bank import starter_entries
+from companion.core.replies.planning import plan
 from companion.core.situation import Situation
-from companion.core.text import words
+from companion.core.text.plain import words
 from companion.core.understanding.intent_head import examples
 
 CASES = Path(__file__).parent / "cases" / "intents.jsonl"
@@ -27,13 +28,13 @@ def measure(cases: list[dict[str, str]], embedder: Embedder | None, show_misses:
     seconds, replies = [], set()
     for case in cases:
         started = perf_counter()
-        hearing = listen(case["text"], AFTERNOON, embedder)
-        made = plan(case["text"], hearing, AFTERNOON, starter_entries(), embedder)
+        analysis = analyse(case["text"], AFTERNOON, embedder)
+        made = plan(case["text"], analysis, AFTERNOON, starter_entries(), embedder)
         seconds.append(perf_counter() - started)
         replies.add(made.text)
         groups = ["all", case["intent"]]
         groups += [] if tuple(words(case["text"])) in trained else ["not among the training examples"]
-        groups += [] if hearing.risk.tier.alerts else ["raising no alert"]
+        groups += [] if analysis.risk.tier.alerts else ["raising no alert"]
         total.update(groups)
         if made.intent == case["intent"]:
             right.update(groups)

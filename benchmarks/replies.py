@@ -12,13 +12,13 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.model import load_embedder
-from companion.core.checking.brief import Brief
-from companion.core.checking.contracts import CONTRACTS
-from companion.core.drafting.generation import generate
-from companion.core.language import read_lines
+from companion.core.checks.brief import Brief
+from companion.core.checks.contracts import CONTRACTS
+from companion.core.pipeline import analyse
 from companion.core.ports import Draft, Embedder, Prompt
+from companion.core.replies.generation import generate
 from companion.core.situation import Person, Situation
-from companion.core.understanding.hearing import listen
+from companion.core.text.language import read_lines
 from companion.core.vocabulary import Intent
 
 CASES = Path(__file__).parent / "cases"
@@ -49,7 +49,7 @@ def _rows(path: Path) -> list[Row]:
 
 
 async def refusal(row: Row, embedder: Embedder | None) -> str | None:
-    intent = Intent(row["intent"]) if "intent" in row else listen(row["message"], SITUATION, embedder).reading.intent
+    intent = Intent(row["intent"]) if "intent" in row else analyse(row["message"], SITUATION, embedder).meaning.intent
     draft = Draft(row["reply"] if "reply" in row else row["text"], row.get("stop_reason", "end_turn"))
     result = await generate(Brief(CONTRACTS[intent], SITUATION, row["message"]), Scripted(draft), 60, embedder)
     return None if result.text else result.rejected[0].reason

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import django
 
-from caregivers.assistant.core.reports import artifacts, digest
+from caregivers.assistant.reports.core import artifacts, digest
 
 MESSAGES_A_DAY, ROUNDS, MOST_TIMES = 60, 3, 12
 TALK = [("I grew roses by the wall", "", 0), ("When is Susan coming?", "visit", 0.2), ("I am worried", "worry", 0.7)]
@@ -44,8 +44,8 @@ def live_a_year() -> int:
 
 def review(resident: int, days: int) -> tuple[float, int, artifacts.Work]:
     """Processor seconds, and the largest digest that any stage stored."""
-    from caregivers.assistant.actions.report_writing import claim, write_stage
-    from caregivers.assistant.actions.reports import request_report
+    from caregivers.assistant.reports.actions import request_report
+    from caregivers.assistant.reports.stages import claim, write_stage
 
     began, stored = time.process_time(), []
     request_report(request=artifacts.Request("care plan review", resident=resident, days=days), author=None)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from caregivers.core.roster.values import MAX_ROWS
+from caregivers.admissions.roster.values import MAX_ROWS
 
 CLARA = Path(sys.executable).with_name("clara")
 

@@ -5,17 +5,17 @@ from typing import cast
 
 from platformdirs import user_cache_path
 
-from companion.providers import speech_files
+from companion.voice.engines import files
 
 STORE = user_cache_path("clara", appauthor=False) / "speech"
 WHISPER = "openai/whisper-base"
 
 
 def whisper(name: str = WHISPER) -> Path:
-    speech_files.fetch_whisper(name, STORE)
-    return cast(Path, speech_files.find_whisper(name, STORE))
+    files.fetch_whisper(name, STORE)
+    return cast(Path, files.find_whisper(name, STORE))
 
 
 def voice(which: str) -> Path:
-    speech_files.fetch_voice(speech_files.VOICES[which], STORE)
-    return cast(Path, speech_files.find_voice(speech_files.VOICES[which], STORE))
+    files.fetch_voice(files.VOICES[which], STORE)
+    return cast(Path, files.find_voice(files.VOICES[which], STORE))

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.model import load_embedder
-from companion.core.english.utterance import read
 from companion.core.ports import Embedder, Vector
+from companion.core.text.utterance import read
 from companion.core.understanding.intent_head import WEIGHTS, Kind, examples, meaning_features, terms, word_features
 from companion.core.understanding.subjects import CUE_VECTORS, starter_subjects
 

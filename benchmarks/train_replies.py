@@ -9,14 +9,14 @@ import numpy as np
 from benchmarks.model import load_embedder
 from benchmarks.risk_training.fitting import CLASSES, fit_network, fit_wording
 from benchmarks.risk_training.states import token_states
-from companion.core.bank import starter_entries
-from companion.core.checking.contracts import CONTRACTS
-from companion.core.choosing.placeholders import without_name
-from companion.core.guard.opinion import FAULTS, KINDS, WEIGHTS, bare
-from companion.core.guard.reader import Reader
-from companion.core.language import read_lines
+from companion.core.checks.contracts import CONTRACTS
+from companion.core.checks.opinion import FAULTS, KINDS, WEIGHTS, bare
+from companion.core.checks.reader import Reader
+from companion.core.replies.bank import starter_entries
+from companion.core.replies.placeholders import without_name
 from companion.core.subtypes import note_for
-from companion.core.text import sentences
+from companion.core.text.language import read_lines
+from companion.core.text.plain import sentences
 
 EXAMPLES = Path(__file__).parent / "cases" / "reply_training"
 NETWORKS = 4

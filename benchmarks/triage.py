@@ -12,8 +12,8 @@ from time import perf_counter
 from benchmarks import triage_cases as cases
 from benchmarks.model import load_embedder
 from companion.core.risk.screen import screen
-from companion.core.risk.tiers import Risk, Tier
 from companion.core.situation import Situation
+from companion.core.tiers import Risk, Tier
 
 SITUATION = Situation(now=datetime(2026, 1, 1, 12, tzinfo=UTC))
 SLOWEST = 4.0

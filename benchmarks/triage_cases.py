@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from companion.core.language import DATA
+from companion.core.text.language import DATA
 
 EVALUATION = DATA / "risk" / "evaluation" / "triage.jsonl"
 PARTS = ("dev", "test")

@@ -14,12 +14,12 @@ from benchmarks import speech_models, triage_cases
 from benchmarks.model import load_embedder
 from benchmarks.voice_timing import time_to_first_sound
 from companion.core.risk.screen import screen
-from companion.core.risk.tiers import Risk, Tier
 from companion.core.situation import Situation
-from companion.core.text import words
-from companion.providers.speech_audio import RATE, as_wav, decode
-from companion.providers.speech_piper import Piper
-from companion.providers.speech_whisper import Whisper
+from companion.core.text.plain import words
+from companion.core.tiers import Risk, Tier
+from companion.voice.engines.audio import RATE, as_wav, decode
+from companion.voice.engines.piper import Piper
+from companion.voice.engines.whisper import Whisper
 
 PARTS = ("words", "emergencies", "noise", "timing")
 SITUATION = Situation(now=datetime(2026, 1, 1, 12, tzinfo=UTC))

@@ -19,10 +19,10 @@ from websockets.sync.client import ClientConnection, connect
 
 from benchmarks import speech_models
 from benchmarks.model import FOLDER
-from companion.providers.speech_audio import RATE, Samples, as_wav, decode
-from companion.providers.speech_piper import Piper
-from companion.providers.speech_text import spoken_sentences
-from companion.providers.speech_whisper import BEAMS, Whisper
+from companion.voice.engines.audio import RATE, Samples, as_wav, decode
+from companion.voice.engines.piper import Piper
+from companion.voice.engines.text import spoken_sentences
+from companion.voice.engines.whisper import BEAMS, Whisper
 from companion.voice.threads import yielding_thread
 
 SLOWEST = 1.3

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from caregivers.models import Role, User
-from companion.core.risk.tiers import SAFEGUARDING
+from companion.core.tiers import SAFEGUARDING
 from companion.models import Alert, AlertEvent, Conversation, Resident, Turn
 from moderator.models import Circle, Member
 

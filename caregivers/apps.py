@@ -6,4 +6,4 @@ class CaregiversConfig(AppConfig):
     verbose_name = "Staff"
 
     def ready(self) -> None:
-        from caregivers.api import schema  # noqa: F401 - registers the bearer scheme
+        from caregivers.accounts import api  # noqa: F401 - registers the bearer scheme

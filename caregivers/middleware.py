@@ -6,16 +6,14 @@ from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from caregivers.actions import audit
-from caregivers.forms.sent import STAFF_PAGES
+from caregivers import audit
+from caregivers.accounts.queries import ACTIVE_AT, STATION_COOKIE, seconds_idle, seconds_left
+from caregivers.alerts.views import as_station_unless_tablet
 from caregivers.models import AuditEntry, User
-from caregivers.queries.credentials import STATION_COOKIE
-from caregivers.queries.idleness import ACTIVE_AT, seconds_idle, seconds_left
-from caregivers.views.board import as_station_unless_tablet
+from caregivers.portal.guards import BACKGROUND
+from caregivers.portal.submissions.sent_form import STAFF_PAGES
 
 Handler = Callable[[HttpRequest], HttpResponse]
-
-BACKGROUND = "X-Clara-Background"
 # Noting every request would write to the disk for each photo on a page.
 NOTE_EVERY_SECONDS = 30
 

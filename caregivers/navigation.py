@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from caregivers.models import User
-from caregivers.queries.erasures import awaiting_clean_disk, partly_erased
-from caregivers.queries.retention import held_purge
-from companion import configured
+from caregivers.records.erasure.queries import awaiting_clean_disk, partly_erased
+from caregivers.records.retention.queries import held_purge
 from companion.models import Home
+from companion.runtime import configured
 
 SECTIONS: list[tuple[str, str, Callable[[User], bool]]] = [
     ("Today", "today", lambda user: user.gives_care),
@@ -31,7 +31,7 @@ SECTIONS: list[tuple[str, str, Callable[[User], bool]]] = [
 
 
 @dataclass(frozen=True)
-class Section:
+class MenuSection:
     label: str
     url: str
     current: bool
@@ -43,7 +43,7 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     if isinstance(user, User):
         links = [(label, reverse(name)) for label, name, allowed in SECTIONS if allowed(user)]
         here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
-        frame["navigation"] = [Section(label, url, url == here) for label, url in links]
+        frame["navigation"] = [MenuSection(label, url, url == here) for label, url in links]
         frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED
         if user.is_manager:
             # Passed uncalled, so that only a page which shows it runs its queries.

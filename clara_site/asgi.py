@@ -12,12 +12,12 @@ warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume sy
 pages = get_asgi_application()
 
 # These need the apps, which the line above loads.
-from caregivers.sockets.board import BoardSocket  # noqa: E402
-from caregivers.sockets.circles import LoungeSocket, PanelSocket  # noqa: E402
-from clara_site.body_limits import limit_bodies  # noqa: E402
-from clara_site.loops import lifespan  # noqa: E402
-from companion.sockets.chat import ChatSocket  # noqa: E402
-from moderator.sockets.chat import add_circles_to_chat  # noqa: E402
+from caregivers.alerts.sockets import BoardSocket  # noqa: E402
+from caregivers.circles.sockets import LoungeSocket, PanelSocket  # noqa: E402
+from clara_site.background.loops import lifespan  # noqa: E402
+from clara_site.serving.body_limits import limit_bodies  # noqa: E402
+from companion.chat.sockets import ChatSocket  # noqa: E402
+from moderator.sockets import add_circles_to_chat  # noqa: E402
 
 add_circles_to_chat()
 

@@ -10,9 +10,9 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from caregivers.models import Channel, Role, User
-from companion import configured
 from companion.models import Resident
 from companion.providers import embedding_files
+from companion.runtime import configured
 
 CHANNELS = "Channels are under Admin, Alert channels."
 STAFF = "Accounts are under Settings, Staff."

@@ -80,7 +80,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "clara_site.health.answer_first",
+    "clara_site.monitoring.health.answer_first",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -89,7 +89,7 @@ MIDDLEWARE = [
     "caregivers.middleware.leave_a_station",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "caregivers.views.submissions.StaffFormsMiddleware",
+    "caregivers.portal.submissions.middleware.StaffFormsMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "companion.middleware.in_the_home",
     "axes.middleware.AxesMiddleware",
@@ -112,14 +112,14 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "caregivers.navigation.page_frame",
-                "caregivers.views.station_frame.station",
+                "caregivers.alerts.views.station",
                 "clara_site.serving.trust.trust_address",
             ],
-            "builtins": ["caregivers.views.form_tags"],
+            "builtins": ["caregivers.portal.submissions.template_tags"],
         },
     }
 ]
-FORM_RENDERER = "caregivers.forms.renderer.PortalRenderer"
+FORM_RENDERER = "caregivers.portal.forms.PortalRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -173,12 +173,12 @@ CONTENT_SECURITY_POLICY = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "caregivers.api.authentication.BearerAuthentication",
+        "caregivers.accounts.api.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["caregivers.api.authentication.CaresForResidents"],
+    "DEFAULT_PERMISSION_CLASSES": ["caregivers.accounts.api.CaresForResidents"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "caregivers.api.paging.Pages",
+    "DEFAULT_PAGINATION_CLASS": "caregivers.portal.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
 }
 SPECTACULAR_SETTINGS = {
@@ -199,10 +199,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "clara_site.logs.DiscreetFormatter"},
-        "json": {"()": "clara_site.logs.JsonFormatter"},
+        "text": {"()": "clara_site.monitoring.logs.DiscreetFormatter"},
+        "json": {"()": "clara_site.monitoring.logs.JsonFormatter"},
     },
-    "filters": {"repeats": {"()": "clara_site.logs.Repeats"}},
+    "filters": {"repeats": {"()": "clara_site.monitoring.logs.Repeats"}},
     "handlers": {
         # The level is set here too, because bm25s lowers its own logger's.
         "console": {**_CONSOLE, "level": "WARNING", "filters": ["repeats"]},

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 
-from companion.core.text import storable
+from companion.core.text.plain import storable
 
 # No 0/O or 1/I/L: codes are read off one screen and typed on another.
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"

@@ -6,4 +6,8 @@ class ModeratorConfig(AppConfig):
     verbose_name = "Circles"
 
     def ready(self) -> None:
+        from companion.voice import speaking
         from moderator import receivers  # noqa: F401 - connects them
+        from moderator.core.language import read_toml
+
+        speaking.CAST[:] = [name.lower() for name in read_toml("companions.toml")["tastes"]]

@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
-from companion.actions.whereabouts import resident_sought
+from companion.alerts.whereabouts import resident_sought
 from companion.models import Conversation, Resident, Turn
 from companion.signals import resident_left
-from moderator.actions.members import leave_circles
+from moderator.actions import leave_circles
 from moderator.models import Circle, Member
 
 

@@ -8,19 +8,19 @@ from uuid import NAMESPACE_OID, uuid5
 from django.db import transaction
 from django.utils import timezone
 
-from companion import talking
-from companion.core.risk.tiers import Risk
+from companion.chat import turns
+from companion.chat.screening import screen_on_arrival
+from companion.core.tiers import Risk
 from companion.models import Turn
-from companion.screening import screen_on_arrival
-from companion.workers import in_database, in_reading
-from moderator.actions.lines import record_move, record_words
+from companion.runtime.threads import run_in_database, run_read_only
 from moderator.core import state as core
 from moderator.core.companions import companion_named
-from moderator.core.moves import Move, Request
+from moderator.core.moves import FacilitatorRequest, Move
 from moderator.core.vocabulary import Role
+from moderator.lines import record_move, record_words
 from moderator.models import Circle, Line, Member
-from moderator.queries.state import lines_of, state_of
-from moderator.talking import compose, hear_guest, hear_member, model_of, screen_guest, store_or_sound
+from moderator.queries import lines_of, state_of
+from moderator.turns import compose, model_of, screen_guest, store_guest_message, store_member_message, store_or_sound
 
 # The other program keeps the time.
 NO_TIME_LIMIT = 10**7
@@ -42,17 +42,17 @@ class Matched(NamedTuple):
 
 
 async def next_line(
-    circle: Circle, history: list[Relayed], request: Request, target: str = ""
+    circle: Circle, history: list[Relayed], request: FacilitatorRequest, target: str = ""
 ) -> tuple[str, Move, int]:
     """Stores what is new, then returns the moderator's text, its move and how many hooks there are."""
     lines = await _catch_up(circle, history)
     started = time.monotonic()
-    state = _as_told(await in_database(state_of, circle, timezone.now(), lines or None), history)
+    state = _as_told(await run_in_database(state_of, circle, timezone.now(), lines or None), history)
     everyone: tuple[core.Member | core.Companion, ...] = (*state.members, *state.companions)
     called = next((one.key for one in everyone if one.name.casefold() == target.casefold()), "")
-    model = await in_database(model_of, circle)
+    model = await run_in_database(model_of, circle)
     made = await compose(state, replace(request, call_on=called, speak=True), model, started)
-    await in_database(_record, circle, made)
+    await run_in_database(_record, circle, made)
     hooks = sum(len(line.assessment.hooks) for line in state.lines if line.assessment)
     return made["written"] or made["move"].text, made["move"], hooks
 
@@ -90,8 +90,8 @@ async def _catch_up(circle: Circle, history: list[Relayed]) -> list[Line]:
 
 async def _match(circle: Circle, history: list[Relayed]) -> list[Matched]:
     """By speaker and words, so that a reused number hides nothing new."""
-    unmatched = await in_reading(lines_of, circle)
-    members = await in_reading(lambda: list(circle.members.select_related("resident")))
+    unmatched = await run_read_only(lines_of, circle)
+    members = await run_read_only(lambda: list(circle.members.select_related("resident")))
     matched = []
     for said in sorted(history, key=lambda said: said.number):
         member = _member_named(said.name, members) if said.role is Role.RESIDENT else None
@@ -133,17 +133,21 @@ def _speaker(said: Relayed) -> str:
 async def _hear(circle: Circle, member: Member, said: Relayed, worst: Risk) -> Line | None:
     member.circle = circle
     try:
-        heard = await hear_member(member=member, text=said.text, message_id=_message_id(circle, said), on_arrival=worst)
-    except talking.Declined:
+        heard = await store_member_message(
+            member=member, text=said.text, message_id=_message_id(circle, said), on_arrival=worst
+        )
+    except turns.Declined:
         # It was screened and found harmless, and the turns after it must still be.
         return None
-    return await in_database(Line.objects.select_related("turn", "member").filter(turn=heard.turn).first)
+    return await run_in_database(Line.objects.select_related("turn", "member").filter(turn=heard.turn).first)
 
 
 async def _note(circle: Circle, said: Relayed) -> Line:
     if said.role is Role.RESIDENT:
-        return await hear_guest(circle=circle, name=said.name, text=said.text, hearing=await screen_guest(said.text))
-    return await in_database(_store_ai_line, circle, said)
+        return await store_guest_message(
+            circle=circle, name=said.name, text=said.text, analysis=await screen_guest(said.text)
+        )
+    return await run_in_database(_store_ai_line, circle, said)
 
 
 @transaction.atomic

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import settings as hypothesis
 
 from benchmarks.model import load_embedder
-from companion.actions.bank import load_starter_text
+from companion.knowledge.bank import entries_at, load_starter_text
 from companion.providers.hub import ModelUnavailable
-from companion.queries.bank import entries_at
-from moderator.actions.themes import load_starter_themes
+from moderator.actions import load_starter_themes
 from tests.factories import HomeFactory
 from tests.live import LiveSite
 

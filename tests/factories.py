@@ -3,8 +3,8 @@ from django.utils import timezone
 from factory.django import DjangoModelFactory, Password
 
 from caregivers.models import Channel, Role, User
-from companion.actions.alerts import raise_alert
-from companion.core.risk.tiers import SAFEGUARDING, Category, Tier
+from companion.alerts.actions import raise_alert
+from companion.core.tiers import SAFEGUARDING, Category, Tier
 from companion.models import Conversation, Home, Resident, Turn, Unit
 
 PASSWORD = "a long enough password"

@@ -11,10 +11,11 @@ import uvicorn
 from django.db import connection
 from websockets.sync.client import connect
 
-from caregivers.actions.credentials import make_api_token
-from caregivers.assistant.jobs import library, reports
-from companion import workers
-from companion.actions.devices import add_device
+from caregivers.accounts.actions import make_api_token
+from caregivers.assistant.library import jobs as library_jobs
+from caregivers.assistant.reports import jobs as report_jobs
+from companion.devices.actions import add_device
+from companion.runtime import threads as runtime_threads
 
 PATIENCE = 30
 
@@ -35,8 +36,10 @@ def _let_threads_finish():
         all_busy.wait(PATIENCE)
         connection.close()
 
-    kinds = [kind._threads for kind in vars(workers).values() if isinstance(kind, workers.DatabaseThreads)]
-    for threads in [*kinds, library._reader, reports._writer]:
+    kinds = [
+        kind._threads for kind in vars(runtime_threads).values() if isinstance(kind, runtime_threads.DatabaseThreads)
+    ]
+    for threads in [*kinds, library_jobs._reader, report_jobs._writer]:
         count = threads._max_workers
         list(threads.map(hang_up, [threading.Barrier(count)] * count))
 
@@ -95,7 +98,9 @@ class LiveSite:
 
     def run(self, action, **arguments):
         """Runs an action inside the server, so that its nudges reach the sockets at once."""
-        return asyncio.run_coroutine_threadsafe(workers.in_database(action, **arguments), self.loop).result(PATIENCE)
+        return asyncio.run_coroutine_threadsafe(runtime_threads.run_in_database(action, **arguments), self.loop).result(
+            PATIENCE
+        )
 
     def open(self, path, token=None, **options):
         self.lines.append(Line(self.url.replace("http", "ws") + path, token, **options))

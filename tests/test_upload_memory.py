@@ -8,16 +8,16 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from caregivers.assistant.actions.library import add_document
-from caregivers.assistant.core.passages import to_blob
+from caregivers.assistant.library.actions import add_document
+from caregivers.assistant.library.core.passages import to_blob
+from caregivers.assistant.library.documents.reading import UnreadableDocument
+from caregivers.assistant.library.queries import as_searched
 from caregivers.assistant.models.library import Document
-from caregivers.assistant.providers.documents.reading import Refused
-from caregivers.assistant.queries.library import as_searched
-from companion import configured
 from companion.providers.photos import UnfitPhoto, as_plain_jpeg
-from companion.providers.speech_audio import RATE, Undecodable, as_wav
+from companion.runtime import configured
 from companion.voice import listening
-from tests.caregivers.assistant.site import files
+from companion.voice.engines.audio import RATE, Undecodable, as_wav
+from tests.caregivers.assistant.library import files
 
 
 def picture(size, kind, mode="L", **options):
@@ -67,7 +67,7 @@ def test_a_webp_that_would_unpack_hugely_is_refused_with_the_limit():
     ],
 )
 def test_a_document_that_would_fill_memory_is_refused_and_the_next_is_taken(home, name, make, cause):
-    with pytest.raises(Refused, match=cause):
+    with pytest.raises(UnreadableDocument, match=cause):
         add_document(name=name, content=make(), actor="The console")
     add_document(name="fire.md", content=files.policy(), actor="The console")
 

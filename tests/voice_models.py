@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks import speech_models
 from companion.providers.hub import ModelUnavailable
-from companion.providers.speech_audio import RATE, as_wav, decode
-from companion.providers.speech_piper import Piper
+from companion.voice.engines.audio import RATE, as_wav, decode
+from companion.voice.engines.piper import Piper
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
 
-from companion.core.english.lexicon import listed
-from companion.core.language import DATA, read_lines, read_toml
 from companion.core.risk.classifier import CATEGORIES
 from companion.core.risk.passages import LONGEST, tidy
 from companion.core.risk.rules import CERTAIN, HINTS, heard_by_rules
-from companion.core.risk.tiers import Category, Tier
-from companion.core.text import words
+from companion.core.text.language import DATA, read_lines, read_toml
+from companion.core.text.lexicon import listed
+from companion.core.text.plain import words
+from companion.core.tiers import Category, Tier
 
 Choice = Callable[[random.Random], str]
 

@@ -11,7 +11,7 @@ from django.urls import path
 django.setup()
 
 from companion.models import Conversation, Turn  # noqa: E402
-from companion.workers import in_database  # noqa: E402
+from companion.runtime.threads import run_in_database  # noqa: E402
 
 
 def read_and_write(resident_id: int, text: str) -> None:
@@ -39,7 +39,7 @@ class Tuned(Bare):
     """A harder yardstick, which keeps its connections as Clara does."""
 
     async def store(self, resident_id: int, text: str) -> None:
-        await in_database(read_and_write, resident_id, text)
+        await run_in_database(read_and_write, resident_id, text)
 
 
 routes: list[Any] = [path("bare/<int:resident>/", Bare.as_asgi()), path("tuned/<int:resident>/", Tuned.as_asgi())]  # type: ignore[arg-type]

@@ -11,10 +11,10 @@ from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from caregivers.actions.credentials import make_api_token
+from caregivers.accounts.actions import make_api_token
 from caregivers.models import Role, User
-from companion.actions.devices import add_device
-from companion.core.language import DATA
+from companion.core.text.language import DATA
+from companion.devices.actions import add_device
 from companion.models import Alert, Check, Conversation, Home, Note, Resident, Turn, Unit
 from companion.models.knowledge import Bookmark
 

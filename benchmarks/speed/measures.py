@@ -16,9 +16,9 @@ from django.utils import timezone
 
 from benchmarks.speed import homes, servers
 from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_out, open_socket
-from companion import configured
 from companion.core.risk.screen import screen
 from companion.core.situation import Situation
+from companion.runtime import configured
 
 EMERGENCIES = ("I've fallen by the bed", "my chest hurts badly", "I can't breathe", "my legs went from under me")
 UNUSUAL = (

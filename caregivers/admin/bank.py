@@ -9,15 +9,14 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
-from caregivers.actions import audit
+from caregivers import audit
 from caregivers.admin.base import KeptAdmin, actor
-from caregivers.forms.merging import EditForm, fingerprint
-from companion.actions.bank import approve_entries, save_entry, set_withdrawn
-from companion.core import bank
-from companion.core.pacing import pace
-from companion.core.subtypes import SUBTYPES
+from caregivers.portal.forms import EditForm, fingerprint
+from companion.core.replies import bank
+from companion.core.replies.pacing import pace
+from companion.core.subtypes import SUBTYPES, Subtype
+from companion.knowledge.bank import approve_entries, in_use, save_entry, set_withdrawn
 from companion.models import BankEntry, Home
-from companion.queries.bank import in_use
 
 LISTED = "_listed-"
 UNREAD_CHANGE = "Saved but not approved, because someone else changed the wording meanwhile. Read it, then approve it."
@@ -25,8 +24,11 @@ UNREAD_CHANGE = "Saved but not approved, because someone else changed the wordin
 
 class EntryForm(EditForm):
     subtype = forms.ChoiceField(
-        choices=[(intent.replace("_", " "), [(name, name) for name in names]) for intent, names in SUBTYPES.items()],
-        initial="general",
+        choices=[
+            (intent.replace("_", " "), [(name.value, name.value) for name in names])
+            for intent, names in SUBTYPES.items()
+        ],
+        initial=Subtype.GENERAL.value,
     )
     text = forms.CharField(
         max_length=1500,

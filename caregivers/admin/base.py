@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from caregivers.actions import audit
-from caregivers.forms.merging import EditForm
+from caregivers import audit
 from caregivers.models import AuditEntry, User
+from caregivers.portal.forms import EditForm
 from companion.models import Resident
 
 

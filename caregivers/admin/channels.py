@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from caregivers.admin.base import KeptAdmin
 from caregivers.models import Channel
-from caregivers.providers import notifier
+from companion.providers import notifier
 
 TEST = notifier.Notice("Clara: test", "This is a test. Nobody needs help.")
 

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.http import QueryDict
 
-from caregivers.forms.merging import OPENED_WITH, EditForm, MergingField
+from caregivers.portal.forms import OPENED_WITH, EditForm, MergingField
 
 REMOVED = "Someone else removed this while you had it open. Save again to put it back, or remove it too."
 

@@ -10,10 +10,19 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from caregivers import access
-from caregivers.actions.particulars import Particular, remove_particular, save_particular
-from caregivers.actions.residents import CARE_FIELDS, SENIOR_FIELDS, admit, change_profile, keep_note, set_paused
 from caregivers.admin.base import KeptAdmin, ResidentDataAdmin, actor
 from caregivers.admin.inlines import MergingInline
+from caregivers.residents.actions import (
+    CARE_FIELDS,
+    SENIOR_FIELDS,
+    Particular,
+    admit,
+    change_profile,
+    keep_note,
+    remove_particular,
+    save_particular,
+    set_paused,
+)
 from companion.models import AvoidedTopic, ComfortTopic, KeyPerson, Note, Resident
 
 PROFILE = [*SENIOR_FIELDS, *CARE_FIELDS]

@@ -1,1 +1,1 @@
-"""Turning counts into the charts and findings of the Insights pages."""
+"""Charts and findings about mood, talk and how soon alerts were answered."""

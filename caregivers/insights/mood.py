@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from math import sqrt
 
-from caregivers.charts import Chart, Series, Table, Tone, columns
+from caregivers.insights.queries import Mood
 from caregivers.insights.wording import counted, share
-from caregivers.queries.moods import Mood
+from caregivers.portal.charts import Chart, Series, Table, Tone, columns
 from companion.core.vocabulary import Emotion
 
 GROUPS: list[tuple[str, Tone, tuple[str, ...]]] = [

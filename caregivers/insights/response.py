@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from caregivers.charts import Bar, Chart, Tone, bars
+from caregivers.insights.queries import IN_TIME, Result, TierResponse
 from caregivers.insights.wording import counted, duration
-from caregivers.queries.response_times import IN_TIME, Result, TierResponse
+from caregivers.portal.charts import Bar, Chart, Tone, bars
 
 
 def response_chart(response: TierResponse) -> Chart:

@@ -2,32 +2,33 @@
 
 from django.utils.text import Truncator
 
-from caregivers.charts import Bar, Chart, Table, bars
-from caregivers.decisions import in_words
 from caregivers.insights.mood import FEW
+from caregivers.insights.queries import Followed, Repeated
 from caregivers.insights.wording import counted, share
-from caregivers.queries.talk_patterns import Followed, Repeated
+from caregivers.portal.charts import Bar, Chart, Table, bars
+from caregivers.portal.decisions import in_words
+from companion.core.subtypes import Subtype
 
 MOST_BARS = 6
-SUBJECTS = {
-    "time": "The day or time",
-    "clock": "The time on the clock",
-    "place": "Where they are",
-    "identity": "Who they are",
-    "visit": "When someone is coming",
-    "going_home": "Going home",
-    "absent_relative": "Where a relative is",
-    "death_question": "Whether someone has died",
-    "schedule": "Meals and plans",
-    "medical": "Health or medicines",
-    "lost_object": "Something lost",
-    "are_you_real": "Whether Clara is real",
-    "did_wrong": "Having done wrong",
-    "stay_with_me": "Wanting company",
-    "lonely": "Feeling lonely",
-    "sad": "Feeling sad",
+SUBJECTS: dict[str, str] = {
+    Subtype.TIME: "The day or time",
+    Subtype.CLOCK: "The time on the clock",
+    Subtype.PLACE: "Where they are",
+    Subtype.IDENTITY: "Who they are",
+    Subtype.VISIT: "When someone is coming",
+    Subtype.GOING_HOME: "Going home",
+    Subtype.ABSENT_RELATIVE: "Where a relative is",
+    Subtype.DEATH_QUESTION: "Whether someone has died",
+    Subtype.SCHEDULE: "Meals and plans",
+    Subtype.MEDICAL: "Health or medicines",
+    Subtype.LOST_OBJECT: "Something lost",
+    Subtype.ARE_YOU_REAL: "Whether Clara is real",
+    Subtype.DID_WRONG: "Having done wrong",
+    Subtype.STAY_WITH_ME: "Wanting company",
+    Subtype.LONELY: "Feeling lonely",
+    Subtype.SAD: "Feeling sad",
     "story": "Asking for a story",
-    "general": "Other things",
+    Subtype.GENERAL: "Other things",
     "": "Other things",
 }
 

@@ -3,8 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from caregivers.providers import notifier
 from companion.models import Alert, Unit
+from companion.providers import notifier
 
 
 def validate_address(address: str) -> None:

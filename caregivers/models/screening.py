@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from companion.core import baseline
+from companion.core.understanding import baseline
 from companion.models import Resident, Turn
 from companion.models.fields import alert_categories, staff_member
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from caregivers.actions.traces import BACKUP_WORKSPACE, remove_backup_workspace
+from caregivers.records.deletion import BACKUP_WORKSPACE, remove_backup_workspace
 from clara_site.backup.errors import Refused
 
 # Left free for the running server, which must still be able to store an alert.

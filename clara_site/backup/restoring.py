@@ -9,7 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from caregivers.actions import audit
+from caregivers import audit
 from clara_site.backup import counters, disk, layout, reading, rows, schema, snapshot, vacancy
 from clara_site.backup.errors import Refused, explained
 from clara_site.backup.manifest import RELEASE, Manifest

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from caregivers.jobs.escalation import HEARTBEAT_EVERY
+from caregivers.alerts.jobs import HEARTBEAT_EVERY
 from caregivers.models import User
 from clara_site.backup.errors import Refused
 from companion.models import Home, Resident

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from caregivers.actions.traces import BACKUP_DRAFT, BACKUP_WORKSPACE
+from caregivers.records.deletion import BACKUP_DRAFT, BACKUP_WORKSPACE
 from clara_site.backup import disk, layout, reading, seal
 from clara_site.backup.errors import Refused
 from clara_site.backup.manifest import FORMAT, RELEASE, Manifest, Member

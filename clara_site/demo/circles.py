@@ -9,18 +9,18 @@ from django.utils import timezone
 from caregivers.models import User
 from clara_site.demo.cast import CAST
 from clara_site.demo.history import settle
-from companion import configured
-from companion.actions.turns import record_message
+from companion.chat.actions import record_message
 from companion.core import pipeline
+from companion.knowledge.situation import situation_of
 from companion.models import Home, Resident
-from companion.queries.situation import situation_of
-from moderator.actions.circles import plan_circle, start_circle
-from moderator.actions.lines import record_move, record_words
+from companion.runtime import configured
+from moderator.actions import plan_circle, start_circle
 from moderator.core.assessing import assess
-from moderator.core.moves import Request
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.strategy import decide
+from moderator.lines import record_move, record_words
 from moderator.models import Circle, Theme
-from moderator.queries.state import state_of
+from moderator.queries import state_of
 
 PAUSE = timedelta(seconds=8)
 
@@ -53,16 +53,16 @@ def _hold(circle: Circle, says: dict[str, Any], now: datetime) -> None:
             return
         at = now + step * PAUSE
         state = state_of(circle, at)
-        move = decide(state, Request(close=not any(left.values())), configured.embedder())
+        move = decide(state, FacilitatorRequest(close=not any(left.values())), configured.embedder())
         if not move.waits:
             record_move(circle=circle, move=move, written=None, now=at)
             asked = move.addressee
         elif any(left.values()):
             key = asked if left.get(asked) else max(left, key=lambda key: len(left[key]))
             member, text = next(member for member in members if member.key == key), left[key].pop(0)
-            hearing = pipeline.listen(text, situation_of(member.resident, Home.load(), at), configured.embedder())
+            analysis = pipeline.analyse(text, situation_of(member.resident, Home.load(), at), configured.embedder())
             turn = record_message(
-                resident=member.resident, text=text, hearing=hearing, now=at, conversation=circle.conversation
+                resident=member.resident, text=text, analysis=analysis, now=at, conversation=circle.conversation
             )
-            record_words(circle=circle, member=member, turn=turn, assessment=assess(text, hearing, state, key))
+            record_words(circle=circle, member=member, turn=turn, assessment=assess(text, analysis, state, key))
             asked = ""

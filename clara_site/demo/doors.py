@@ -11,13 +11,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from caregivers.home.views import PASSWORD_BACKEND
 from caregivers.models import User
-from caregivers.views.home import PASSWORD_BACKEND
 from clara_site.demo.cast import CAST
-from companion.actions.devices import add_device, give_up_token
+from companion.devices.actions import add_device, give_up_token
+from companion.devices.queries import COOKIE, device_for
+from companion.devices.views import keep_pairing
 from companion.models import Home, Resident
-from companion.queries.devices import COOKIE, device_for
-from companion.views import keep_pairing
 
 
 def demo_residents() -> QuerySet[Resident]:

@@ -8,14 +8,15 @@ from typing import Any
 from django.utils import timezone
 
 from caregivers.models import User
-from companion import configured
-from companion.actions import alerts
-from companion.actions.checks import ANSWER_WITHIN, raise_unanswered_checks
-from companion.actions.turns import record_message, record_reply
+from companion.alerts import actions as alert_actions
+from companion.alerts.checks import ANSWER_WITHIN, raise_unanswered_checks
+from companion.chat.actions import record_message, record_reply
 from companion.core import pipeline
+from companion.core.replies import planning
+from companion.knowledge.bank import usable_entries
+from companion.knowledge.situation import HISTORY_AGE, situation_of
 from companion.models import Alert, Home, Resident
-from companion.queries.bank import usable_entries
-from companion.queries.situation import HISTORY_AGE, situation_of
+from companion.runtime import configured
 
 DAYS = 14
 PAUSE = timedelta(seconds=40)
@@ -55,20 +56,20 @@ def settle(staff: dict[str, User], now: datetime, answer: tuple[Any, ...] = ROUT
 
 def say(resident: Resident, home: Home, text: str, now: datetime) -> None:
     situation, embedder = situation_of(resident, home, now), configured.embedder()
-    hearing = pipeline.listen(text, situation, embedder)
-    turn = record_message(resident=resident, text=text, hearing=hearing, now=now)
+    analysis = pipeline.analyse(text, situation, embedder)
+    turn = record_message(resident=resident, text=text, analysis=analysis, now=now)
     resident.devices.update(seen_at=now)
-    plan = pipeline.plan(text, hearing, situation, usable_entries(home), embedder)
+    plan = planning.plan(text, analysis, situation, usable_entries(home), embedder)
     record_reply(to=turn, reply=asyncio.run(pipeline.answer(plan, None, 0)), now=now + timedelta(seconds=2))
 
 
 def _answer(alert: Alert, staff: dict[str, User], seconds: int, outcome: str, note: str) -> None:
     answered = alert.raised_at + timedelta(seconds=seconds)
-    alerts.mark_delivered(alert_id=alert.pk, ring=alert.ring, by="A station board", now=alert.raised_at)
+    alert_actions.mark_delivered(alert_id=alert.pk, ring=alert.ring, by="A station board", now=alert.raised_at)
     actor = staff["carer"]
     if alert.next_step_at and alert.next_step_at < answered:
-        alerts.take_due_steps(now=alert.next_step_at)
+        alert_actions.take_due_steps(now=alert.next_step_at)
         actor = staff["nurse"]
-    alerts.acknowledge(alert=alert, actor=actor, now=answered)
-    alerts.attend(alert=alert, actor=actor, now=answered + timedelta(seconds=70))
-    alerts.resolve(alert=alert, actor=actor, outcome=outcome, note=note, now=answered + timedelta(minutes=9))
+    alert_actions.acknowledge(alert=alert, actor=actor, now=answered)
+    alert_actions.attend(alert=alert, actor=actor, now=answered + timedelta(seconds=70))
+    alert_actions.resolve(alert=alert, actor=actor, outcome=outcome, note=note, now=answered + timedelta(minutes=9))

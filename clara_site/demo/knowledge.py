@@ -1,8 +1,8 @@
 """Fictional answers and memories, and the queue that the demo's two weeks of talk leave behind."""
 
 from caregivers.models import User
-from companion.actions.gleaning import glean
-from companion.actions.knowledge import save_answer, save_memory
+from companion.knowledge.actions import save_answer, save_memory
+from companion.knowledge.suggestions import find_suggestions
 from companion.models import Resident
 from companion.models.knowledge import Answer, Memory
 
@@ -27,5 +27,5 @@ def seed(staff: dict[str, User]) -> None:
     for record_id, title, text, for_group, writer in _MEMORIES:
         memory = Memory(resident=residents[record_id], title=title, text=text, fit_for_group=for_group)
         save_memory(memory=memory, actor=staff[writer], approve=staff[writer].is_senior)
-    while glean(most=1000):
+    while find_suggestions(most=1000):
         pass

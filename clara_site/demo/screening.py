@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from caregivers.actions.baselines import flag_changes
-from caregivers.actions.cases import mark_missed
-from caregivers.actions.phrases import add_phrase
+from caregivers.insights.baselines.actions import flag_changes
 from caregivers.models import User
+from caregivers.review.cases.actions import mark_missed
+from caregivers.review.phrases.actions import add_phrase
 from clara_site.demo.history import say, settle
-from companion.core.risk.tiers import Category
+from companion.core.tiers import Category
 from companion.models import Home, Resident, Turn
 
 MUDDLED = ("Where am I?", "What is this place?", "Where am I now?", "I'm all muddled", "Where am I?", "Who am I?")

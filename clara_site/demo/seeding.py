@@ -11,11 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from caregivers.models import User
-from clara_site.demo import circles, knowledge, library, screening
+from caregivers.residents.actions import write_note
+from clara_site.demo import circles, documents, knowledge, screening
 from clara_site.demo.cast import CAST
 from clara_site.demo.history import DAYS, live_two_weeks
-from companion.actions.devices import add_device
-from companion.actions.notes import write_note
+from companion.devices.actions import add_device
 from companion.models import Home, Resident, Unit
 
 _COLUMNS = (
@@ -42,7 +42,7 @@ def seed() -> None:
     staff = {part["username"]: _hire(part, chosen[part["username"]]) for part in CAST["staff"]}
     for part in CAST["resident"]:
         live_two_weeks(_admit(part, staff["nurse"]), part, staff)
-    for feature in (circles, knowledge, library, screening):
+    for feature in (circles, knowledge, documents, screening):
         feature.seed(staff)
     _password_file().touch(mode=0o600)
     _password_file().write_text(json.dumps(chosen))

@@ -8,9 +8,9 @@ from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path, iri_to_uri
 
-from clara_site import health
+from clara_site.monitoring import health
 from clara_site.serving.addresses import is_loopback, trust_page_of
-from companion.sockets.handshake import UNAUTHORISED
+from companion.runtime.sockets import UNAUTHORISED
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]

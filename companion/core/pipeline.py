@@ -1,24 +1,77 @@
-"""One turn in three steps: `listen` before it is stored, `plan` off the event loop, then `answer`."""
+"""One turn in three steps: `analyse` before it is stored, `replies.planning.plan` off the event loop, then `answer`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
-from companion.core.bank import Entry
-from companion.core.checking.review import review
-from companion.core.choosing.planning import Plan, plan
-from companion.core.drafting.generation import Generation, generate
-from companion.core.guard.rules import claims_note
-from companion.core.pacing import Pacing, at_once, pace
+from companion.core.checks.review import review
+from companion.core.checks.rules import claims_note
+from companion.core.entry import Entry
+from companion.core.fallback import with_fallback
 from companion.core.ports import Embedder, LanguageModel
-from companion.core.understanding.hearing import Hearing, listen
+from companion.core.replies.generation import Generation, generate
+from companion.core.replies.pacing import Pacing, at_once, pace
+from companion.core.replies.planning import Plan
+from companion.core.replies.recall import recalled
+from companion.core.risk.screen import screen
+from companion.core.situation import Situation
+from companion.core.subtypes import Subtype, note_for
+from companion.core.text.utterance import read
+from companion.core.tiers import Category, Risk, Tier
+from companion.core.understanding.analysis import Analysis
+from companion.core.understanding.emotion import Feeling, feel, implied, running_distress
+from companion.core.understanding.intents import Meaning, understand
 from companion.core.understanding.subjects import subjects_of
 from companion.core.vocabulary import Intent, Provenance, Source
 
-__all__ = ["Hearing", "Plan", "Reply", "answer", "deliver", "listen", "plan", "warm"]
+# If the screen itself breaks, Clara asks whether to call someone.
+_UNSCREENED = Risk(Tier.CHECK, Category.HELP, layer="context", rule="the screen failed")
 
 _UNASKED = Generation()
+
+
+def analyse(text: str, situation: Situation, embedder: Embedder | None) -> Analysis:
+    """Never raises, and no other stage's failure stops the screen."""
+    named = with_fallback("emotion", lambda _: feel(read(text)), None) or Feeling()
+    meaning = with_fallback("intent", lambda model: understand(text, named, situation, model), embedder) or Meaning()
+    feeling = implied(named, meaning.subtype)
+    risk = (
+        with_fallback("screen", lambda model: screen(text, situation, model, feeling.distress), embedder) or _UNSCREENED
+    )
+    meaning = _informed(text, _overridden(meaning, risk), risk, situation, embedder)
+    running, trend = running_distress(feeling.distress, situation.history)
+    return Analysis(
+        feeling.emotion, feeling.confidence, feeling.distress, running, trend, _noted(risk, meaning), meaning
+    )
+
+
+def _overridden(meaning: Meaning, risk: Risk) -> Meaning:
+    if risk.tier.alerts:
+        return Meaning(provenance=Provenance.PATTERN_MATCH, rule=f"safety: {risk.category}")
+    if risk.medical_question and meaning.subtype not in (Subtype.MEDICAL, Subtype.DEATH_QUESTION, Subtype.SCHEDULE):
+        return Meaning(Intent.GENTLE_REDIRECT, Subtype.MEDICAL, Provenance.PATTERN_MATCH, "safety: medical question")
+    return meaning
+
+
+def _informed(text: str, meaning: Meaning, risk: Risk, situation: Situation, embedder: Embedder | None) -> Meaning:
+    """What staff approved comes after the screen, and never in place of a script."""
+    if risk.needs_script:
+        return meaning
+    return with_fallback("knowledge", lambda model: recalled(text, meaning, situation, model), embedder) or meaning
+
+
+def _noted(risk: Risk, meaning: Meaning) -> Risk:
+    category = note_for(meaning.intent, meaning.subtype)
+    # Staff have answered it already; but they should hear of each medical question.
+    if meaning.known and category is Category.QUESTION and meaning.subtype != Subtype.MEDICAL:
+        return risk
+    if not category or risk.tier.rank > Tier.NOTE.rank or category is risk.category:
+        return risk
+    # A note of something more serious, such as a check that was talked past, is kept.
+    if risk.is_suspicion:
+        return risk
+    return replace(risk, tier=Tier.NOTE, category=category, layer="intent", rule=meaning.subtype.value)
 
 
 @dataclass(frozen=True)
@@ -29,7 +82,7 @@ class Reply:
     provenance: Provenance
     rule: str
     # Empty for a script.
-    subtype: str
+    subtype: Subtype
     # Empty unless the bank answered.
     entry_key: str
     attempts: int
@@ -65,7 +118,7 @@ def deliver(plan: Plan, generation: Generation = _UNASKED, generation_ms: int = 
         entry_key="" if written else plan.entry_key,
         attempts=generation.attempts,
         repeats=plan.repeats,
-        pacing=at_once(text) if plan.urgent else pace(text, plan.intent, plan.hearing.running_distress, spent_ms),
+        pacing=at_once(text) if plan.urgent else pace(text, plan.intent, plan.analysis.running_distress, spent_ms),
         trace=_trace(plan, generation, source, generation_ms),
     )
 
@@ -77,13 +130,13 @@ def warm(entries: Sequence[Entry], embedder: Embedder) -> None:
 
 
 def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: int) -> dict[str, Any]:
-    hearing, risk, known = plan.hearing, plan.hearing.risk, plan.hearing.reading.known
+    analysis, risk, known = plan.analysis, plan.analysis.risk, plan.analysis.meaning.known
     return {
-        "emotion": hearing.emotion.value,
-        "confidence": hearing.confidence,
-        "distress": hearing.distress,
-        "running_distress": hearing.running_distress,
-        "trend": hearing.trend.value,
+        "emotion": analysis.emotion.value,
+        "confidence": analysis.confidence,
+        "distress": analysis.distress,
+        "running_distress": analysis.running_distress,
+        "trend": analysis.trend.value,
         "verdict": risk.verdict.value,
         "risk": {
             "tier": risk.tier.value,
@@ -95,7 +148,7 @@ def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: in
         "intent": plan.intent.value,
         "provenance": plan.provenance.value,
         "rule": plan.rule,
-        "subtype": plan.subtype,
+        "subtype": plan.subtype.value,
         "knowledge": {"kind": known.kind, "id": known.id} if known and known.key == plan.entry_key else None,
         "engagement": None if plan.engagement is None else plan.engagement.name.lower(),
         "frame": plan.frame_key if source is Source.BANK else "",

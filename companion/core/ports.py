@@ -24,7 +24,7 @@ class Embedder(Protocol):
 
 
 @dataclass(frozen=True)
-class Line:
+class PromptMessage:
     role: Literal["user", "assistant"]
     text: str
 
@@ -32,7 +32,7 @@ class Line:
 @dataclass(frozen=True)
 class Prompt:
     system: str
-    lines: tuple[Line, ...]
+    lines: tuple[PromptMessage, ...]
     max_tokens: int
 
 

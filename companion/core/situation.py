@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
-from companion.core.risk.tiers import CallStatus, Category, Tier
+from companion.core.subtypes import Subtype
+from companion.core.tiers import CallStatus, Category, Tier
 from companion.core.vocabulary import Intent
 
 
@@ -76,7 +77,7 @@ class Exchange:
     category: Category | None = None
     reply: str = ""
     intent: Intent | None = None
-    subtype: str = ""
+    subtype: Subtype = Subtype.NONE
     entry_key: str = ""
     # A safeguarding disclosure: it counts as context, but its words go to no model.
     restricted: bool = False

@@ -1,66 +1,244 @@
 """What a message is about, under each intent."""
 
-from companion.core.risk.tiers import Category
+from enum import StrEnum
+
+from companion.core.tiers import Category
 from companion.core.vocabulary import Intent
 
-GENERAL = "general"
-HOOK, SONG, ACCEPTED = "hook", "song", "comfort_accepted"
-# Entries that Clara reaches for herself, and that no message is heard as.
+
+class Subtype(StrEnum):
+    """The values are stored, and sent to other programs."""
+
+    # A script, or a message that has no reply yet.
+    NONE = ""
+    GENERAL = "general"
+
+    # Reassurance.
+    FEAR = "fear"
+    WORRY = "worry"
+    DID_WRONG = "did_wrong"
+    STAY_WITH_ME = "stay_with_me"
+    SLEEP = "sleep"
+    LOST_OBJECT = "lost_object"
+    UNCLEAR = "unclear"
+    WAITING = "waiting"
+
+    # Grounding.
+    TIME = "time"
+    CLOCK = "clock"
+    PLACE = "place"
+    IDENTITY = "identity"
+
+    # Emotional validation.
+    MISSING_SOMEONE = "missing_someone"
+    GRIEF = "grief"
+    MISSING_PET = "missing_pet"
+    LONELY = "lonely"
+    FORGOTTEN = "forgotten"
+    SAD = "sad"
+    ANGRY = "angry"
+    BURDEN = "burden"
+    MEMORY_WORRY = "memory_worry"
+    HOMESICK = "homesick"
+    ABSENT_RELATIVE = "absent_relative"
+
+    # Gentle redirection.
+    MEDICAL = "medical"
+    GOING_HOME = "going_home"
+    VISIT = "visit"
+    DEATH_QUESTION = "death_question"
+    SCHEDULE = "schedule"
+    MONEY = "money"
+    FACTUAL = "factual"
+    REQUEST = "request"
+
+    # Companionship.
+    GREETING = "greeting"
+    HOW_ARE_YOU = "how_are_you"
+    DOING_WELL = "doing_well"
+    ABOUT_CLARA = "about_clara"
+    LIKES = "likes"
+    ARE_YOU_REAL = "are_you_real"
+    MISTAKEN_IDENTITY = "mistaken_identity"
+    THANKS = "thanks"
+    COMPLIMENT = "compliment"
+    GOODBYE = "goodbye"
+    GOODNIGHT = "goodnight"
+    BORED = "bored"
+    JOKE = "joke"
+    YES = "yes"
+    NO = "no"
+    UNSURE = "unsure"
+    REMINISCENCE = "reminiscence"
+    GOOD_NEWS = "good_news"
+    COMPLAINT = "complaint"
+    QUESTION = "question"
+    COMFORT_TOPIC = "comfort_topic"
+    SMALL_TALK = "small_talk"
+    FOLLOW_UP = "follow_up"
+    LETS_TALK = "lets_talk"
+    GO_AHEAD = "go_ahead"
+    ENJOYED = "enjoyed"
+    RESTING = "resting"
+    DISLIKE = "dislike"
+    HARD_TIMES = "hard_times"
+    MISUNDERSTOOD = "misunderstood"
+    LOVED_ONE = "loved_one"
+    SONG = "song"
+    COMFORT_ACCEPTED = "comfort_accepted"
+
+    # Frames: entries that Clara reaches for herself, and that no message is heard as.
+    AFFIRMATION = "affirmation"
+    ECHO = "echo"
+    NOD = "nod"
+    INTEREST = "interest"
+    SIMPLE_QUESTION = "simple_question"
+    OPEN_QUESTION = "open_question"
+    DEEP_QUESTION = "deep_question"
+    HOOK = "hook"
+    PARTING = "parting"
+    EASY_START = "easy_start"
+    COMFORT_OFFER = "comfort_offer"
+
+    # Heard, but with no entries of its own: the last story is retold whole.
+    AGAIN = "again"
+
+    @classmethod
+    def from_stored(cls, value: str | None) -> "Subtype":
+        """A value that this version does not know must not stop a message from being screened or answered."""
+        try:
+            return cls(value or "")
+        except ValueError:
+            return cls.NONE
+
+
 FRAMES = (
-    *("affirmation", "echo", "nod", "interest", "simple_question", "open_question", "deep_question"),
-    *(HOOK, "parting", "easy_start", "comfort_offer"),
+    Subtype.AFFIRMATION,
+    Subtype.ECHO,
+    Subtype.NOD,
+    Subtype.INTEREST,
+    Subtype.SIMPLE_QUESTION,
+    Subtype.OPEN_QUESTION,
+    Subtype.DEEP_QUESTION,
+    Subtype.HOOK,
+    Subtype.PARTING,
+    Subtype.EASY_START,
+    Subtype.COMFORT_OFFER,
 )
 # Only these entries are given a detail.
-WITH_A_DETAIL = ("affirmation", "echo", HOOK, "parting", SONG)
-ON_A_SUBJECT = ("small_talk", "reminiscence", "follow_up", "comfort_topic", ACCEPTED, HOOK, SONG, "easy_start")
-GRIEVING = frozenset({"grief", "missing_someone", "missing_pet", "absent_relative", "death_question"})
+WITH_A_DETAIL = (Subtype.AFFIRMATION, Subtype.ECHO, Subtype.HOOK, Subtype.PARTING, Subtype.SONG)
+ON_A_SUBJECT = (
+    Subtype.SMALL_TALK,
+    Subtype.REMINISCENCE,
+    Subtype.FOLLOW_UP,
+    Subtype.COMFORT_TOPIC,
+    Subtype.COMFORT_ACCEPTED,
+    Subtype.HOOK,
+    Subtype.SONG,
+    Subtype.EASY_START,
+)
+GRIEVING = frozenset(
+    {Subtype.GRIEF, Subtype.MISSING_SOMEONE, Subtype.MISSING_PET, Subtype.ABSENT_RELATIVE, Subtype.DEATH_QUESTION}
+)
 # The resident is telling Clara something.
-TELLING = frozenset({GENERAL, "small_talk", "reminiscence", "follow_up"})
+TELLING = frozenset({Subtype.GENERAL, Subtype.SMALL_TALK, Subtype.REMINISCENCE, Subtype.FOLLOW_UP})
 
-SUBTYPES: dict[Intent, tuple[str, ...]] = {
+SUBTYPES: dict[Intent, tuple[Subtype, ...]] = {
     Intent.REASSURANCE: (
-        GENERAL,
-        *("fear", "worry", "did_wrong", "stay_with_me", "sleep", "lost_object", "unclear", "waiting"),
+        Subtype.GENERAL,
+        Subtype.FEAR,
+        Subtype.WORRY,
+        Subtype.DID_WRONG,
+        Subtype.STAY_WITH_ME,
+        Subtype.SLEEP,
+        Subtype.LOST_OBJECT,
+        Subtype.UNCLEAR,
+        Subtype.WAITING,
     ),
-    Intent.GROUNDING: (GENERAL, "time", "clock", "place", "identity"),
-    Intent.CALMING_STORY: (GENERAL,),
+    Intent.GROUNDING: (Subtype.GENERAL, Subtype.TIME, Subtype.CLOCK, Subtype.PLACE, Subtype.IDENTITY),
+    Intent.CALMING_STORY: (Subtype.GENERAL,),
     Intent.EMOTIONAL_VALIDATION: (
-        GENERAL,
-        *("missing_someone", "grief", "missing_pet", "lonely", "forgotten", "sad", "angry", "burden"),
-        *("memory_worry", "homesick", "absent_relative"),
+        Subtype.GENERAL,
+        Subtype.MISSING_SOMEONE,
+        Subtype.GRIEF,
+        Subtype.MISSING_PET,
+        Subtype.LONELY,
+        Subtype.FORGOTTEN,
+        Subtype.SAD,
+        Subtype.ANGRY,
+        Subtype.BURDEN,
+        Subtype.MEMORY_WORRY,
+        Subtype.HOMESICK,
+        Subtype.ABSENT_RELATIVE,
     ),
     Intent.GENTLE_REDIRECT: (
-        GENERAL,
-        *("medical", "going_home", "visit", "death_question", "schedule", "money", "factual", "request"),
+        Subtype.GENERAL,
+        Subtype.MEDICAL,
+        Subtype.GOING_HOME,
+        Subtype.VISIT,
+        Subtype.DEATH_QUESTION,
+        Subtype.SCHEDULE,
+        Subtype.MONEY,
+        Subtype.FACTUAL,
+        Subtype.REQUEST,
     ),
     Intent.COMPANIONSHIP: (
-        GENERAL,
-        *("greeting", "how_are_you", "doing_well", "about_clara", "likes", "are_you_real", "mistaken_identity"),
-        *("thanks", "compliment", "goodbye", "goodnight", "bored", "joke", "yes", "no", "unsure", "reminiscence"),
-        *("good_news", "complaint", "question", "comfort_topic", "small_talk", "follow_up"),
-        *("lets_talk", "go_ahead", "enjoyed", "resting", "dislike", "hard_times", "misunderstood", "loved_one"),
-        *(SONG, ACCEPTED, *FRAMES),
+        Subtype.GENERAL,
+        Subtype.GREETING,
+        Subtype.HOW_ARE_YOU,
+        Subtype.DOING_WELL,
+        Subtype.ABOUT_CLARA,
+        Subtype.LIKES,
+        Subtype.ARE_YOU_REAL,
+        Subtype.MISTAKEN_IDENTITY,
+        Subtype.THANKS,
+        Subtype.COMPLIMENT,
+        Subtype.GOODBYE,
+        Subtype.GOODNIGHT,
+        Subtype.BORED,
+        Subtype.JOKE,
+        Subtype.YES,
+        Subtype.NO,
+        Subtype.UNSURE,
+        Subtype.REMINISCENCE,
+        Subtype.GOOD_NEWS,
+        Subtype.COMPLAINT,
+        Subtype.QUESTION,
+        Subtype.COMFORT_TOPIC,
+        Subtype.SMALL_TALK,
+        Subtype.FOLLOW_UP,
+        Subtype.LETS_TALK,
+        Subtype.GO_AHEAD,
+        Subtype.ENJOYED,
+        Subtype.RESTING,
+        Subtype.DISLIKE,
+        Subtype.HARD_TIMES,
+        Subtype.MISUNDERSTOOD,
+        Subtype.LOVED_ONE,
+        Subtype.SONG,
+        Subtype.COMFORT_ACCEPTED,
+        *FRAMES,
     ),
-    Intent.MEMORY_RECALL: (GENERAL,),
+    Intent.MEMORY_RECALL: (Subtype.GENERAL,),
 }
 
-# Heard, but with no entries of its own: the last story is retold whole.
-AGAIN = "again"
 
 # The fact that lets a reply, from the bank or a model, mention the note.
 NOTED = "What they have just said has been noted for the staff."
 
 _NOTES = {
-    "lost_object": Category.LOST_ITEM,
-    "grief": Category.GRIEF,
-    "homesick": Category.HOMESICK,
-    "going_home": Category.HOMESICK,
-    **dict.fromkeys(("medical", "visit", "death_question", "schedule", "money"), Category.QUESTION),
+    Subtype.LOST_OBJECT: Category.LOST_ITEM,
+    Subtype.GRIEF: Category.GRIEF,
+    Subtype.HOMESICK: Category.HOMESICK,
+    Subtype.GOING_HOME: Category.HOMESICK,
+    **dict.fromkeys(
+        (Subtype.MEDICAL, Subtype.VISIT, Subtype.DEATH_QUESTION, Subtype.SCHEDULE, Subtype.MONEY), Category.QUESTION
+    ),
 }
 
 
-def note_for(intent: Intent, subtype: str) -> Category | None:
+def note_for(intent: Intent, subtype: Subtype) -> Category | None:
     """The note that a message of this kind leaves on the handover."""
-    if (intent, subtype) == (Intent.GENTLE_REDIRECT, GENERAL):
+    if (intent, subtype) == (Intent.GENTLE_REDIRECT, Subtype.GENERAL):
         return Category.QUESTION
     return _NOTES.get(subtype)

@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from companion.core.text import text_from_bytes
+from companion.core.text.plain import text_from_bytes
 from companion.models import Resident
 
 FILE_BYTES = 50 * 1024 * 1024

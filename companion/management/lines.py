@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from django.core.management import CommandError
 
-from companion.core.text import storable
+from companion.core.text.plain import storable
 from companion.management.base import numbered_lines
-from companion.sockets.frames import FRAME_BYTES
+from companion.runtime.frames import FRAME_BYTES
 
 Read = TypeVar("Read")
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.utils import timezone
 
-from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Tier
+from companion.core.tiers import SAFEGUARDING, CallStatus, Tier
 from companion.models.conversations import Conversation, Turn
 from companion.models.fields import alert_categories, staff_member, tiers
 from companion.models.residents import Resident

@@ -3,8 +3,9 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from companion.core import bank
-from companion.core.subtypes import SUBTYPES
+from companion.core import entry
+from companion.core.replies import bank
+from companion.core.subtypes import SUBTYPES, Subtype
 from companion.core.vocabulary import Intent
 from companion.models.fields import staff_member
 
@@ -48,11 +49,11 @@ class BankEntry(models.Model):
     def tag_list(self) -> list[str]:
         return [tag.strip().lower() for tag in self.tags.split(",") if tag.strip()]
 
-    def as_entry(self) -> bank.Entry:
-        return bank.Entry(
+    def as_entry(self) -> entry.Entry:
+        return entry.Entry(
             key=self.key,
             intent=Intent(self.intent),
-            subtype=self.subtype,
+            subtype=Subtype.from_stored(self.subtype),
             text=self.text,
             theme=self.theme,
             mood=self.mood,

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from companion.core.risk.tiers import Tier
+from companion.core.tiers import Tier
 from companion.models.fields import categories, tiers
 from companion.models.residents import Resident
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 
-from companion.core.risk.tiers import Category, Tier
+from companion.core.tiers import Category, Tier
 
 CATEGORY_LABELS = {
     Category.HELP: "Called for help",

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 import psutil
 
 from companion.providers import child_reader_main
-from companion.providers.child_reader_main import MOST_MEMORY_BYTES, Reply
+from companion.providers.child_reader_main import MOST_MEMORY_BYTES, ChildResult
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class ChildReader:
                 self._idle_timer = threading.Timer(self._idle_seconds, self._stop_if_idle)
                 self._idle_timer.daemon = True
                 self._idle_timer.start()
-        if reply is Reply.RAISED:
+        if reply is ChildResult.RAISED:
             raise TooDemanding if isinstance(value, MemoryError) else value
         return value
 
@@ -100,7 +100,7 @@ def _exchange(
     work: Callable[..., Any],
     arguments: tuple[Any, ...],
     progress: Callable[..., None] | None,
-) -> tuple[Reply, Any]:
+) -> tuple[ChildResult, Any]:
     assert child.stdin is not None
     assert child.stdout is not None
     # If the child has died, the read below says so.
@@ -113,8 +113,8 @@ def _exchange(
             name, value = pickle.load(child.stdout)
         except (EOFError, pickle.UnpicklingError):
             raise TooDemanding from None
-        if Reply(name) is not Reply.PROGRESS:
-            return Reply(name), value
+        if ChildResult(name) is not ChildResult.PROGRESS:
+            return ChildResult(name), value
         if progress:
             progress(*value)
 

@@ -15,7 +15,7 @@ MOST_MEMORY_BYTES = 512 * 1024 * 1024
 MOST_RESULT_BYTES = 64 * 1024 * 1024
 
 
-class Reply(Enum):
+class ChildResult(Enum):
     PROGRESS = "progress"
     RETURNED = "returned"
     RAISED = "raised"
@@ -52,9 +52,9 @@ def _receive_jobs(jobs: queue.SimpleQueue[bytes]) -> None:
 
 
 def _do_job(job: bytes, replies: IO[bytes]) -> None:
-    def send(reply: Reply, value: Any) -> None:
+    def send(reply: ChildResult, value: Any) -> None:
         message = pickle.dumps((reply.value, value))
-        if reply is Reply.RETURNED and _unpickled_size(message) > MOST_RESULT_BYTES:
+        if reply is ChildResult.RETURNED and _unpickled_size(message) > MOST_RESULT_BYTES:
             raise MemoryError
         replies.write(message)
         replies.flush()
@@ -62,10 +62,10 @@ def _do_job(job: bytes, replies: IO[bytes]) -> None:
     try:
         work, arguments, reports_progress = pickle.loads(job)
         if reports_progress:
-            arguments = (*arguments, lambda *values: send(Reply.PROGRESS, values))
-        send(Reply.RETURNED, work(*arguments))
+            arguments = (*arguments, lambda *values: send(ChildResult.PROGRESS, values))
+        send(ChildResult.RETURNED, work(*arguments))
     except Exception as error:
-        send(Reply.RAISED, error)
+        send(ChildResult.RAISED, error)
 
 
 def _unpickled_size(message: bytes) -> int:

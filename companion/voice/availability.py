@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from django.conf import settings
 
-from companion.providers import speech_files
+from companion.voice.engines import files
 
 logger = logging.getLogger(__name__)
 
@@ -50,22 +50,22 @@ def lacks_package(package: str) -> Obstacle | None:
 
 
 def whisper_names() -> tuple[str, ...]:
-    return (settings.CLARA_WHISPER_MODEL,) if settings.CLARA_WHISPER_MODEL else speech_files.WHISPERS
+    return (settings.CLARA_WHISPER_MODEL,) if settings.CLARA_WHISPER_MODEL else files.WHISPERS
 
 
 def voice_names() -> dict[str, str]:
     chosen = {"female": settings.CLARA_PIPER_FEMALE, "male": settings.CLARA_PIPER_MALE}
-    return {voice: chosen[voice] or default for voice, default in speech_files.VOICES.items()}
+    return {voice: chosen[voice] or default for voice, default in files.VOICES.items()}
 
 
 def whisper_folder() -> Path | None:
-    return next(filter(None, (speech_files.find_whisper(n, settings.CLARA_VOICE_DIR) for n in whisper_names())), None)
+    return next(filter(None, (files.find_whisper(n, settings.CLARA_VOICE_DIR) for n in whisper_names())), None)
 
 
 def voice_file(voice: str) -> Path | None:
     """The other voice stands in for one that is missing or damaged."""
     names = voice_names()
-    found = (speech_files.find_voice(name, settings.CLARA_VOICE_DIR) for name in (names[voice], *names.values()))
+    found = (files.find_voice(name, settings.CLARA_VOICE_DIR) for name in (names[voice], *names.values()))
     return min(filter(None, found), key=_damaged.__contains__, default=None)
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from django.conf import settings
 
-from companion.providers import speech_files
 from companion.providers.hub import ModelUnavailable
 from companion.voice import availability
+from companion.voice.engines import files
 
 Say = Callable[[str], None]
 
@@ -16,9 +16,9 @@ def install_models(say: Say) -> None:
     """Does nothing without the extra, uses no network when the models are there, and never fails."""
     for name in availability.whisper_names():
         if _lacks_whisper():
-            _fetch(speech_files.fetch_whisper, name, "listening", say)
+            _fetch(files.fetch_whisper, name, "listening", say)
     for name in _missing_voices():
-        _fetch(speech_files.fetch_voice, name, "speaking", say)
+        _fetch(files.fetch_voice, name, "speaking", say)
 
 
 def lacks_models() -> bool:
@@ -38,7 +38,7 @@ def _lacks_whisper() -> bool:
 
 def _missing_voices() -> list[str]:
     names = [] if availability.lacks_package("piper") else availability.voice_names().values()
-    return [name for name in names if not speech_files.find_voice(name, settings.CLARA_VOICE_DIR)]
+    return [name for name in names if not files.find_voice(name, settings.CLARA_VOICE_DIR)]
 
 
 def _fetch(fetch: Callable[[str, Path], None], name: str, purpose: str, say: Say) -> None:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from companion.providers.child_reader import ChildReader, TooDemanding
-from companion.providers.speech_audio import Samples, Undecodable, decode
-from companion.providers.speech_whisper import Whisper
 from companion.voice import availability
+from companion.voice.engines.audio import Samples, Undecodable, decode
+from companion.voice.engines.whisper import Whisper
 from companion.voice.threads import yielding_thread
 
 WAITING_A_RESIDENT = 8

@@ -5,10 +5,10 @@ from collections import OrderedDict
 from functools import lru_cache
 from pathlib import Path
 
-from companion.providers.speech_audio import RATE, as_wav
-from companion.providers.speech_piper import Piper, Sound
-from companion.providers.speech_text import spoken_sentences
 from companion.voice import availability
+from companion.voice.engines.audio import RATE, as_wav
+from companion.voice.engines.piper import Piper, Sound
+from companion.voice.engines.text import spoken_sentences
 from companion.voice.threads import yielding_thread
 
 TEXT_LENGTH = 1500
@@ -21,6 +21,8 @@ _OTHER = {"female": "male", "male": "female"}
 _speaking = yielding_thread("clara-speaking")
 # In memory only, because a line may hold a resident's name. Bank lines and scripts recur, so they are what stays.
 _said: OrderedDict[tuple[Path, str, float, float], Sound] = OrderedDict()
+# Other apps add the names, in lower case, of speakers who each keep a voice of their own.
+CAST: list[str] = []
 
 
 async def speak(text: str, *, voice: str, speed: float, companion: int | None = None) -> bytes:

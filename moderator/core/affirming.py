@@ -1,17 +1,17 @@
 """The first words of a line: an answer to what has just been said."""
 
-from companion.core.text import words
+from companion.core.text.plain import words
+from moderator.core.assessments import Assessment
 from moderator.core.balance import asked_by
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
-from moderator.core.plans import Plan
-from moderator.core.state import Line
-from moderator.core.turns import Assessment
+from moderator.core.plans import MovePlan
+from moderator.core.state import Contribution
 from moderator.core.vocabulary import Level, Role, Strategy
 from moderator.core.voice import Voice, choice_in, listed
 
 
-def leads(plan: Plan, voice: Voice, checker: Checker) -> list[str]:
+def leads(plan: MovePlan, voice: Voice, checker: Checker) -> list[str]:
     """The best first. The last is always empty, so that a question can stand alone."""
     if plan.strategy is Strategy.OPENING:
         return [*_welcomes(voice, checker), ""]
@@ -24,7 +24,7 @@ def leads(plan: Plan, voice: Voice, checker: Checker) -> list[str]:
     return [*found[:4], ""]
 
 
-def answers(line: Line, voice: Voice, checker: Checker, companion: str = "") -> list[str]:
+def answers(line: Contribution, voice: Voice, checker: Checker, companion: str = "") -> list[str]:
     name, turn = voice.name(line.speaker), line.assessment or Assessment()
     if line.passed or turn.concern == "pass":
         return voice.phrases("lead.pass", name=name)
@@ -63,7 +63,7 @@ def _kind(sort: str, phrase: str, turn: Assessment) -> str:
     return "fond" if happy and not phrase.startswith("how ") else "detail"
 
 
-def _after_silence(plan: Plan, voice: Voice) -> list[str]:
+def _after_silence(plan: MovePlan, voice: Voice) -> list[str]:
     last = voice.circle.lines[-1] if voice.circle.lines else None
     if not last or last.role is Role.RESIDENT or not last.move or plan.speaker:
         return []

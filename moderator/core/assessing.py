@@ -2,17 +2,17 @@
 
 from itertools import pairwise
 
-from companion.core.english.details import details_in
-from companion.core.english.spelling import is_readable
-from companion.core.english.utterance import Utterance, phrase, read
-from companion.core.text import words
+from companion.core.text.details import details_in
+from companion.core.text.plain import words
+from companion.core.text.spelling import is_readable
+from companion.core.text.utterance import Utterance, phrase, read
+from companion.core.understanding.analysis import Analysis
 from companion.core.understanding.emotion import feel
-from companion.core.understanding.hearing import Hearing
 from companion.core.vocabulary import Emotion, Provenance
+from moderator.core.assessments import SHORT_WORDS, Assessment, Engagement, Hook
 from moderator.core.hooks import hooks_from
 from moderator.core.language import read_toml
 from moderator.core.state import Circle
-from moderator.core.turns import SHORT_WORDS, Assessment, Engagement, Hook
 from moderator.core.vocabulary import HookType
 
 _DATA = read_toml("signs.toml")
@@ -24,21 +24,21 @@ _BEWILDERED = 0.6
 _LITTLE_SAID = 10
 
 
-def assess(text: str, hearing: Hearing, circle: Circle, speaker: str, during_a_call: bool = False) -> Assessment:
+def assess(text: str, analysis: Analysis, circle: Circle, speaker: str, during_a_call: bool = False) -> Assessment:
     """`hearing` is from `listen`; `circle` is as it was before this turn by member `speaker`."""
-    said, risk = read(text), hearing.risk
+    said, risk = read(text), analysis.risk
     length = len(words(text))
     answer = _plain_answer(text, said, circle, speaker)
-    concern, chose = answer or _concern(said, hearing), bool(answer)
-    threshold = _BEWILDERED if hearing.emotion is Emotion.CONFUSED else _DISTRESSED
+    concern, chose = answer or _concern(said, analysis), bool(answer)
+    threshold = _BEWILDERED if analysis.emotion is Emotion.CONFUSED else _DISTRESSED
     distress = risk.tier.alerts or concern in ("grief", "absent", "homesick", "agitated")
-    distress = distress or (hearing.distress >= threshold and not chose and concern != "dislike")
+    distress = distress or (analysis.distress >= threshold and not chose and concern != "dislike")
     screened = Assessment(Engagement(has_distress=distress), (), risk.tier, risk.is_disclosure, "", during_a_call)
     hooks: tuple[Hook, ...] = ()
     if not screened.private and concern not in ("hard_times", "lost", "staff_question", "goodbye"):
         hooks = hooks_from(details_in(text), length, _SIGNS["strong_feeling"])
     unsure = _has("unsure", said) and length < _LITTLE_SAID and not hooks
-    confusion = hearing.emotion is Emotion.CONFUSED or concern == "lost" or unsure or _has("confusion", said)
+    confusion = analysis.emotion is Emotion.CONFUSED or concern == "lost" or unsure or _has("confusion", said)
     clarity = 0.8 if chose else _clarity(text, said, bool(hooks))
     engagement = Engagement(_warmth(said, hooks, length), clarity, length, confusion and not chose, distress)
     return Assessment(engagement, hooks, risk.tier, screened.restricted, concern, during_a_call)
@@ -60,7 +60,7 @@ def _plain_answer(text: str, said: Utterance, circle: Circle, speaker: str) -> s
     return "choice" if chosen not in (["yes"], ["no"]) and chosen in map(words, move.tap_replies) else ""
 
 
-def _concern(said: Utterance, hearing: Hearing) -> str:
+def _concern(said: Utterance, analysis: Analysis) -> str:
     if _has("agitation", said):
         return "agitated"
     if _has("loss", said):
@@ -71,10 +71,10 @@ def _concern(said: Utterance, hearing: Hearing) -> str:
         return "pass"
     if _has("distaste", said) and not feel(said).distress:
         return "dislike"
-    reading = hearing.reading
-    concern = _CONCERNS.get(reading.subtype, "")
+    meaning = analysis.meaning
+    concern = _CONCERNS.get(meaning.subtype, "")
     # Heard without the question that it answers, a remark can look like a request or a goodbye.
-    guessed = reading.provenance is not Provenance.PATTERN_MATCH and not said.asks
+    guessed = meaning.provenance is not Provenance.PATTERN_MATCH and not said.asks
     if guessed and concern in ("staff_question", "question", "are_you_real", "lost"):
         return ""
     if guessed and concern == "goodbye" and not _has("leaving", said):

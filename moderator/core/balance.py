@@ -4,8 +4,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import Literal
 
-from companion.core.text import words
-from moderator.core.state import Circle, Line, Member
+from companion.core.text.plain import words
+from moderator.core.state import Circle, Contribution, Member
 from moderator.core.vocabulary import Role
 
 Outcome = Literal["answered", "passed", "unanswered", "open"]
@@ -18,14 +18,14 @@ _REST = 2
 _AHEAD = 3
 
 
-def addressee(circle: Circle, line: Line) -> str:
+def addressee(circle: Circle, line: Contribution) -> str:
     """Whom an AI line invited. For a line from another program, that is the last resident whom its question names."""
     if line.move or line.role is Role.RESIDENT or "?" not in line.text:
         return line.move.addressee if line.move else ""
     return _named_last(line.text, circle.members)
 
 
-def asked_by(circle: Circle, line: Line | None) -> str:
+def asked_by(circle: Circle, line: Contribution | None) -> str:
     """The other resident to whom a resident put a question by name."""
     if not (line and line.assessment and "?" in line.text) or line.assessment.engagement.has_confusion:
         return ""

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from companion.core.bank import Entry
-from companion.core.checking.contracts import Contract
-from companion.core.checking.review import Brief, review
-from companion.core.choosing.avoided import Avoided
+from companion.core.checks.brief import Brief
+from companion.core.checks.contracts import Contract
+from companion.core.checks.review import review
+from companion.core.entry import Entry
 from companion.core.ports import Embedder
-from companion.core.risk.tiers import Category, Tier
+from companion.core.replies.avoided import Avoided
 from companion.core.situation import Call, Exchange, Person, Situation
+from companion.core.subtypes import Subtype
+from companion.core.tiers import Category, Tier
 from companion.core.vocabulary import Intent
 from moderator.core.language import read_toml
 from moderator.core.state import Circle
@@ -59,7 +61,7 @@ class Checker:
         """Whether a question or detail keeps off every member's avoided and private topics."""
         if not self._topics:
             return True
-        if self._avoided.touches(Entry("", Intent.COMPANIONSHIP, "", subject), subject):
+        if self._avoided.touches(Entry("", Intent.COMPANIONSHIP, Subtype.NONE, subject), subject):
             return False
         return "avoids" not in (self.fault(f"Here is {subject.rstrip('.?')}.", Strategy.CLOSING) or "")
 

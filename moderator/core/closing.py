@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from moderator.core.affirming import answers
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
-from moderator.core.plans import Plan
+from moderator.core.plans import MovePlan
 from moderator.core.state import Circle
 from moderator.core.vocabulary import Strategy
 from moderator.core.voice import Voice, choice_in, listed
 
 
-def closings(plan: Plan, voice: Voice, checker: Checker) -> Iterator[tuple[str, tuple[tuple[str, str], ...]]]:
+def closings(plan: MovePlan, voice: Voice, checker: Checker) -> Iterator[tuple[str, tuple[tuple[str, str], ...]]]:
     """Each wording with the hooks that it uses, the best first."""
     circle = voice.circle
     highlights: list[str] = []

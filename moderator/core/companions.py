@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from companion.core.text import words
+from companion.core.text.plain import words
 from moderator.core.language import read_toml
 from moderator.core.state import MAX_COMPANIONS, Companion
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from companion.core.english.details import Detail, Sort
-from companion.core.english.phrasing import GRAMMAR
-from companion.core.text import fold
+from companion.core.text.details import Detail, Sort
+from companion.core.text.phrasing import GRAMMAR
+from companion.core.text.plain import fold
+from moderator.core.assessments import SHORT_WORDS, Hook
 from moderator.core.state import Circle
-from moderator.core.turns import SHORT_WORDS, Hook
 from moderator.core.vocabulary import HookType, Role
 
 # The sort of a hook that was only named, as in a tapped answer.

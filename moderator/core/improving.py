@@ -7,17 +7,17 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from companion.core.drafting.generation import Generation, generate
-from companion.core.english.phrasing import clauses
-from companion.core.english.wording import read
-from companion.core.ports import Embedder, LanguageModel, Line, Prompt
-from companion.core.text import sentences
+from companion.core.ports import Embedder, LanguageModel, Prompt, PromptMessage
+from companion.core.replies.generation import Generation, generate
+from companion.core.text.phrasing import clauses
+from companion.core.text.plain import sentences
+from companion.core.text.wording import read
+from moderator.core.assessments import Assessment, Hook
 from moderator.core.checking import Checker, brief_for
 from moderator.core.hooks import HOOKS_A_TURN, preferred
 from moderator.core.language import read_toml
 from moderator.core.moves import Move
 from moderator.core.state import Circle
-from moderator.core.turns import Assessment, Hook
 from moderator.core.vocabulary import HookType, Strategy
 from moderator.core.voice import Voice, plain
 
@@ -67,7 +67,7 @@ async def reassess(text: str, assessment: Assessment, model: LanguageModel, dead
     """The model's scores and hooks. It can add a worry but never clear one, and a hook must be the resident's words."""
     if assessment.private or assessment.concern == "choice":
         return assessment
-    prompt = Prompt(_WORDING["assess"], (Line("user", json.dumps(text[:_MAX_CHARACTERS])),), _MAX_TOKENS)
+    prompt = Prompt(_WORDING["assess"], (PromptMessage("user", json.dumps(text[:_MAX_CHARACTERS])),), _MAX_TOKENS)
     try:
         async with asyncio.timeout(deadline):
             draft = await model.write(prompt)

@@ -8,7 +8,7 @@ from moderator.core.affirming import leads
 from moderator.core.checking import Checker
 from moderator.core.closing import closings
 from moderator.core.moves import Move
-from moderator.core.plans import Plan
+from moderator.core.plans import MovePlan
 from moderator.core.prompts import Ask, asks
 from moderator.core.state import Circle
 from moderator.core.vocabulary import Role, Strategy
@@ -18,7 +18,7 @@ Draft = tuple[Move, tuple[str, ...]]
 _QUESTIONS_TRIED = 3
 
 
-def worded(move: Move, plan: Plan, circle: Circle, checker: Checker) -> Move:
+def worded(move: Move, plan: MovePlan, circle: Circle, checker: Checker) -> Move:
     voice = Voice(circle)
     kind = move.strategy.value if move.strategy in (Strategy.SAFETY, Strategy.CLOSING) else "other"
     resorts = [replace(move, text=text) for text in voice.phrases(f"last_resort.{kind}")]
@@ -29,7 +29,7 @@ def worded(move: Move, plan: Plan, circle: Circle, checker: Checker) -> Move:
     return resorts[0]
 
 
-def _drafts(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iterator[Draft]:
+def _drafts(move: Move, plan: MovePlan, voice: Voice, checker: Checker) -> Iterator[Draft]:
     if plan.strategy is Strategy.SAFETY:
         turn = plan.after.assessment if plan.after else None
         # After a safeguarding disclosure, even a call for staff could tell the wrong person something.
@@ -43,7 +43,7 @@ def _drafts(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iterator[
         yield from _invitations(move, plan, voice, checker)
 
 
-def _invitations(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iterator[Draft]:
+def _invitations(move: Move, plan: MovePlan, voice: Voice, checker: Checker) -> Iterator[Draft]:
     openings = leads(plan, voice, checker)
     sound = (ask for ask in asks(plan, voice, checker) if not checker.fault(_alone(ask), plan.strategy, ask.facts))
     tried = list(islice(sound, _QUESTIONS_TRIED))
@@ -64,7 +64,7 @@ def _invitations(move: Move, plan: Plan, voice: Voice, checker: Checker) -> Iter
         yield replace(move, text=f"{lead} {voice.phrases('lead.listening')[0]}".strip()), ()
 
 
-def _picked(ask: Ask, plan: Plan, voice: Voice) -> list[str]:
+def _picked(ask: Ask, plan: MovePlan, voice: Voice) -> list[str]:
     """A choice is not named twice in one breath."""
     turn = plan.after.assessment if plan.after and plan.after.speaker == plan.to else None
     repeats = turn and turn.concern == "choice" and ask.topic and not ask.preface
@@ -75,11 +75,11 @@ def _alone(ask: Ask) -> str:
     return " ".join(filter(None, (ask.remark, ask.preface, ask.question)))
 
 
-def _known(plan: Plan, voice: Voice) -> tuple[str, ...]:
+def _known(plan: MovePlan, voice: Voice) -> tuple[str, ...]:
     return (voice.circle.theme.introduction,) if plan.strategy is Strategy.OPENING else ()
 
 
-def _sparing(lead: str, ask: Ask, plan: Plan, voice: Voice) -> str:
+def _sparing(lead: str, ask: Ask, plan: MovePlan, voice: Voice) -> str:
     """Without their name if it is about to be said, or has just been said to a person on their own."""
     name = voice.name(plan.to)
     before = [line.text for line in voice.circle.lines if line.role is not Role.RESIDENT][-1:]
@@ -91,7 +91,7 @@ def _sparing(lead: str, ask: Ask, plan: Plan, voice: Voice) -> str:
     return lead
 
 
-def _put(ask: Ask, plan: Plan, voice: Voice, lead: str) -> str:
+def _put(ask: Ask, plan: MovePlan, voice: Voice, lead: str) -> str:
     """The question, with the name of whoever it is for unless that is plain already."""
     if ask.preface:
         return f"{ask.preface} {ask.question}"

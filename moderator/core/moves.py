@@ -7,7 +7,7 @@ from moderator.core.vocabulary import Level, Phase, Role, Strategy
 
 
 @dataclass(frozen=True)
-class Request:
+class FacilitatorRequest:
     """The facilitator's wish. It is acted on at once, unless a `safety` move must come first: then ask again."""
 
     # The key of a member or a companion.

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from companion.core.english.details import as_phrase
-from companion.core.text import sentences
+from companion.core.text.details import as_phrase
+from companion.core.text.plain import sentences
 from moderator.core import hooks
+from moderator.core.assessments import Hook
 from moderator.core.balance import asked_by
 from moderator.core.checking import Checker
-from moderator.core.plans import Plan
+from moderator.core.plans import MovePlan
 from moderator.core.state import Member
 from moderator.core.themes import any_theme, split_prompt, starter_themes
-from moderator.core.turns import Hook
 from moderator.core.vocabulary import Depth, Strategy
 from moderator.core.voice import PHRASES, Voice, choice_in
 
@@ -31,7 +31,7 @@ class Ask:
     topic: str = ""
 
 
-def asks(plan: Plan, voice: Voice, checker: Checker) -> Iterator[Ask]:
+def asks(plan: MovePlan, voice: Voice, checker: Checker) -> Iterator[Ask]:
     """The best first."""
     if member := voice.circle.member(plan.to):
         for ask in _candidates(plan, member, voice):
@@ -42,7 +42,7 @@ def asks(plan: Plan, voice: Voice, checker: Checker) -> Iterator[Ask]:
         yield from map(Ask, voice.phrases("ask.companion"))
 
 
-def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
+def _candidates(plan: MovePlan, member: Member, voice: Voice) -> Iterator[Ask]:
     turn = plan.after.assessment if plan.after else None
     fresh = [hook for hook in turn.hooks if hook.phrase] if turn else []
     other = voice.name(plan.after.speaker) if plan.after else ""
@@ -81,7 +81,7 @@ def _candidates(plan: Plan, member: Member, voice: Voice) -> Iterator[Ask]:
     yield from _themed(plan.depth, voice)
 
 
-def _after_answer(plan: Plan, voice: Voice) -> Iterator[Ask]:
+def _after_answer(plan: MovePlan, voice: Voice) -> Iterator[Ask]:
     """A choice or a "yes" is taken up, so that a person of few words is not handed one either-or after another."""
     if not (plan.after and plan.after.assessment):
         return
@@ -118,7 +118,7 @@ def _is_follow_up(question: str) -> bool:
     return question.startswith(tuple(filter(None, openings)))
 
 
-def _tastes(plan: Plan, voice: Voice) -> Iterator[str]:
+def _tastes(plan: MovePlan, voice: Voice) -> Iterator[str]:
     for companion in voice.circle.companions:
         if companion.key == plan.speaker:
             for taste in companion.tastes:

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from companion.core.english.details import as_phrase
+from companion.core.pipeline import analyse
 from companion.core.ports import Embedder
-from companion.core.risk.tiers import Tier
 from companion.core.situation import Exchange, Situation
-from companion.core.text import fold, storable, words
-from companion.core.understanding.hearing import listen
+from companion.core.text.details import as_phrase
+from companion.core.text.plain import fold, storable, words
+from companion.core.tiers import Tier
 from moderator.core.assessing import assess
 from moderator.core.companions import companion_named
-from moderator.core.state import MAX_COMPANIONS, MAX_RESIDENTS, Circle, Line, Member, Theme
+from moderator.core.state import MAX_COMPANIONS, MAX_RESIDENTS, Circle, Contribution, Member, Theme
 from moderator.core.themes import any_theme, starter_themes
 from moderator.core.vocabulary import Role
 
@@ -59,16 +59,16 @@ def played(script: Script, situation: Situation, embedder: Embedder | None) -> C
     circle = script.circle
     known: dict[str, Situation] = {}
     for speaker, text in zip(script.speakers, script.texts, strict=True):
-        line = Line(Role.COMPANION if speaker else Role.MODERATOR, speaker, text, circle.now)
+        line = Contribution(Role.COMPANION if speaker else Role.MODERATOR, speaker, text, circle.now)
         if circle.member(speaker):
             before = known.get(speaker, situation)
-            hearing = listen(text, before, embedder)
-            risk = hearing.risk
-            said = Exchange(circle.now, text, hearing.distress, risk.tier, risk.category)
+            analysis = analyse(text, before, embedder)
+            risk = analysis.risk
+            said = Exchange(circle.now, text, analysis.distress, risk.tier, risk.category)
             check = risk.category if risk.tier is Tier.CHECK else None
             known[speaker] = replace(before, history=(*before.history, said)[-_HISTORY:], pending_check=check)
             has_called = any(earlier.tier.alerts for earlier in before.history)
-            line = replace(line, role=Role.RESIDENT, assessment=assess(text, hearing, circle, speaker, has_called))
+            line = replace(line, role=Role.RESIDENT, assessment=assess(text, analysis, circle, speaker, has_called))
         circle = replace(circle, lines=(*circle.lines, line))
     return circle
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from moderator.core.assessments import Assessment
 from moderator.core.moves import Move
-from moderator.core.turns import Assessment
 from moderator.core.vocabulary import Depth, Role
 
 MAX_RESIDENTS, MAX_COMPANIONS = 8, 3
@@ -53,7 +53,7 @@ class Companion:
 
 
 @dataclass(frozen=True)
-class Line:
+class Contribution:
     role: Role
     # The key of a member or a companion; empty for the moderator.
     speaker: str
@@ -80,7 +80,7 @@ class Circle:
     now: datetime
     companions: tuple[Companion, ...] = ()
     # Every line so far, oldest first.
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Contribution, ...] = ()
     # The planned length. Phases follow the clock, or the prompts if those run out sooner.
     minutes: float = 20
     # When it was last resumed, and how long it has been paused in all: a pause is nobody's silence.
@@ -94,7 +94,7 @@ class Circle:
         return tuple(member for member in self.members if member.present)
 
     @property
-    def turns(self) -> list[Line]:
+    def turns(self) -> list[Contribution]:
         return [line for line in self.lines if line.is_turn]
 
     def member(self, key: str) -> Member | None:

@@ -1,25 +1,25 @@
 """Choosing the next move: safety, then feelings, then fairness, then interest."""
 
 from companion.core.ports import Embedder
-from companion.core.risk.tiers import Tier
+from companion.core.tiers import Tier
 from moderator.core.balance import addressee, dominant, willing
 from moderator.core.checking import Checker
 from moderator.core.flow import carry_on, depth_for
 from moderator.core.lines import worded
-from moderator.core.moves import Move, Reasoning, Request
-from moderator.core.plans import Plan
-from moderator.core.state import Circle, Line
+from moderator.core.moves import FacilitatorRequest, Move, Reasoning
+from moderator.core.plans import MovePlan
+from moderator.core.state import Circle, Contribution
 from moderator.core.timing import phase_of, seconds_left
 from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
 
-_UNASKED = Request()
+_UNASKED = FacilitatorRequest()
 # After an emergency, this many of the person's turns get no ordinary question.
 _STILL_URGENT = 3
 _FEWEST_TRIES = 4
 _RECENT = 3
 
 
-def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | None = None) -> Move:
+def decide(circle: Circle, request: FacilitatorRequest = _UNASKED, embedder: Embedder | None = None) -> Move:
     """The same circle always gives the same move. With `embedder`, avoided topics are also known by their meaning."""
     checker = Checker(circle, embedder)
     unanswered = _since_moderator(circle)
@@ -31,7 +31,7 @@ def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | Non
         # A confused person is not kept waiting, and a long run is not given room to grow.
         if seconds and not (request.speak or _confused(last) or (last and rebalancing and not invited)):
             why = f"Waiting for {circle.name_of(invited) or 'anyone who wants to speak'}."
-            reasoning = _reasoning(circle, Plan(Strategy.WAIT, why))
+            reasoning = _reasoning(circle, MovePlan(Strategy.WAIT, why))
             return Move(Role.RESIDENT, Strategy.WAIT, phase_of(circle), reasoning, "", invited, wait_seconds=seconds)
         plan = (
             (None if request.speak else _ending(circle) or _companion_asked(circle))
@@ -45,16 +45,16 @@ def decide(circle: Circle, request: Request = _UNASKED, embedder: Embedder | Non
     return worded(move, plan, circle, checker)
 
 
-def _reasoning(circle: Circle, plan: Plan) -> Reasoning:
+def _reasoning(circle: Circle, plan: MovePlan) -> Reasoning:
     since = next((count for count, line in enumerate(reversed(circle.lines)) if line.is_turn), len(circle.lines))
     last = circle.turns[-1].assessment if circle.turns else None
     level = last.engagement.level if last else Level.MEDIUM
     return Reasoning(level, plan.strategy is Strategy.REBALANCE, since, plan.explanation)
 
 
-def _since_moderator(circle: Circle) -> list[Line]:
+def _since_moderator(circle: Circle) -> list[Contribution]:
     """Residents' lines that have had no answer. Another program's companion does not count as one."""
-    lines: list[Line] = []
+    lines: list[Contribution] = []
     for line in circle.lines:
         if line.role is Role.RESIDENT:
             lines.append(line)
@@ -63,17 +63,17 @@ def _since_moderator(circle: Circle) -> list[Line]:
     return lines
 
 
-def _current(unanswered: list[Line]) -> list[Line]:
+def _current(unanswered: list[Contribution]) -> list[Contribution]:
     """Each recent speaker's latest words, the newest first."""
     latest = {line.speaker: line for line in unanswered[-_RECENT:]}
     return [line for line in reversed(unanswered[-_RECENT:]) if latest[line.speaker] is line]
 
 
-def _confused(line: Line | None) -> bool:
+def _confused(line: Contribution | None) -> bool:
     return bool(line and line.assessment and line.assessment.engagement.has_confusion)
 
 
-def _to_answer(circle: Circle, unanswered: list[Line]) -> Line | None:
+def _to_answer(circle: Circle, unanswered: list[Contribution]) -> Contribution | None:
     """When several have spoken: someone who is lost, then the person who was asked, then the latest."""
     asked = next((line.move.addressee for line in reversed(circle.lines) if line.move), "")
     if not asked:
@@ -81,21 +81,21 @@ def _to_answer(circle: Circle, unanswered: list[Line]) -> Line | None:
     return min(_current(unanswered), key=lambda line: (not _confused(line), line.speaker != asked), default=None)
 
 
-def _safety(circle: Circle, unanswered: list[Line]) -> Plan | None:
+def _safety(circle: Circle, unanswered: list[Contribution]) -> MovePlan | None:
     for line in reversed(unanswered):
         own = [turn.assessment for turn in circle.turns if turn.speaker == line.speaker and turn.assessment]
         urgent = any(turn.tier is Tier.IMMEDIATE for turn in own[-_STILL_URGENT:])
         if line.assessment and (line.assessment.at_risk or urgent):
             who = circle.name_of(line.speaker) or "Somebody"
             why = f"{who} may need someone, so the talk pauses. The group is not told why."
-            return Plan(Strategy.SAFETY, why, after=line)
+            return MovePlan(Strategy.SAFETY, why, after=line)
     return None
 
 
-def _requested(circle: Circle, request: Request, unanswered: list[Line]) -> Plan | None:
+def _requested(circle: Circle, request: FacilitatorRequest, unanswered: list[Contribution]) -> MovePlan | None:
     last = unanswered[-1] if unanswered else None
     if request.close:
-        return Plan(Strategy.CLOSING, "The facilitator ended the circle.", after=last)
+        return MovePlan(Strategy.CLOSING, "The facilitator ended the circle.", after=last)
     reachable = [one.key for one in circle.present] + [one.key for one in circle.companions]
     to = request.call_on if request.call_on in reachable else ""
     if request.rebalance and not to:
@@ -103,52 +103,52 @@ def _requested(circle: Circle, request: Request, unanswered: list[Line]) -> Plan
         to = quieter or next((one.key for one in circle.companions), "")
     if request.rebalance and to:
         why = f"The facilitator asked for a quieter voice, so {circle.name_of(to)} is invited."
-        return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
+        return MovePlan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
     if to:
-        return Plan(
+        return MovePlan(
             Strategy.INVITE, f"The facilitator called on {circle.name_of(to)}.", to, last, depth_for(circle, to)
         )
     return None
 
 
-def _comfort(circle: Circle, unanswered: list[Line]) -> Plan | None:
+def _comfort(circle: Circle, unanswered: list[Contribution]) -> MovePlan | None:
     for line in _current(unanswered):
         member = circle.member(line.speaker)
         if member and member.present and line.assessment and line.assessment.engagement.has_distress:
             why = f"{member.name} seems upset, so the feeling is acknowledged before a comfort topic is offered."
-            return Plan(Strategy.COMFORT_PIVOT, why, member.key, line, Depth.CONCRETE)
+            return MovePlan(Strategy.COMFORT_PIVOT, why, member.key, line, Depth.CONCRETE)
     return None
 
 
-def _ending(circle: Circle) -> Plan | None:
+def _ending(circle: Circle) -> MovePlan | None:
     last = circle.lines[-1] if circle.lines and circle.lines[-1].is_turn else None
     if phase_of(circle) is Phase.CLOSING:
-        return Plan(Strategy.CLOSING, "The planned time is up.", after=last)
+        return MovePlan(Strategy.CLOSING, "The planned time is up.", after=last)
     tries = max(_FEWEST_TRIES, len(circle.present) + 1)
     unheard = sum(line.move is not None for line in circle.lines[-tries:]) == tries
     if unheard or not willing(circle):
-        return Plan(Strategy.CLOSING, "Nobody is taking a turn, so the circle winds down.", after=last)
+        return MovePlan(Strategy.CLOSING, "Nobody is taking a turn, so the circle winds down.", after=last)
     return None
 
 
-def _companion_asked(circle: Circle) -> Plan | None:
+def _companion_asked(circle: Circle) -> MovePlan | None:
     asked = addressee(circle, circle.lines[-1]) if circle.lines else ""
     if asked in (one.key for one in circle.companions):
         to = _quieter(circle, "")
         why = f"{circle.name_of(asked)} was asked, and hands the turn back to a resident."
-        return Plan(Strategy.COMPANION, why, to, depth=depth_for(circle, to), speaker=asked)
+        return MovePlan(Strategy.COMPANION, why, to, depth=depth_for(circle, to), speaker=asked)
     return None
 
 
-def _opening(circle: Circle) -> Plan | None:
+def _opening(circle: Circle) -> MovePlan | None:
     if circle.turns or dominant(circle) or any(line.role is Role.MODERATOR for line in circle.lines):
         return None
-    return Plan(
+    return MovePlan(
         Strategy.OPENING, "Everyone is welcomed, with an easy question.", _quieter(circle, ""), None, Depth.CONCRETE
     )
 
 
-def _rebalancing(circle: Circle, last: Line | None) -> Plan | None:
+def _rebalancing(circle: Circle, last: Contribution | None) -> MovePlan | None:
     holder = dominant(circle)
     latest = circle.lines[-1] if circle.lines else None
     # It is said once, straight after their turn, and not to someone who is only asking what was meant.
@@ -157,7 +157,7 @@ def _rebalancing(circle: Circle, last: Line | None) -> Plan | None:
     if (to == latest.speaker and last) or _confused(last):
         return None
     why = f"{circle.name_of(holder)} has had most of the recent turns, so {circle.name_of(to)} is invited."
-    return Plan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
+    return MovePlan(Strategy.REBALANCE, why, to, last, depth_for(circle, to))
 
 
 def _quieter(circle: Circle, than: str) -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from moderator.core.assessments import Hook
 from moderator.core.balance import invitations
 from moderator.core.state import Circle, Member
-from moderator.core.turns import Hook
 from moderator.core.vocabulary import Level
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from companion.core.text import sentences
+from companion.core.text.plain import sentences
 from moderator.core.checking import Checker
 from moderator.core.language import read_toml
 from moderator.core.state import Circle, Theme

@@ -1,7 +1,7 @@
 """Where a circle has got to, and how long to leave the floor to the residents."""
 
 from moderator.core.balance import addressee, room_for_ai, uneven
-from moderator.core.state import Circle, Line
+from moderator.core.state import Circle, Contribution
 from moderator.core.vocabulary import Phase, Role, Strategy
 
 # In seconds.
@@ -32,15 +32,15 @@ def seconds_left(circle: Circle) -> tuple[float, str]:
     asking = circle.lines[index]
     invited = addressee(circle, asking)
     member = circle.member(invited)
-    reading = _A_WORD * len(asking.text.split())
+    meaning = _A_WORD * len(asking.text.split())
     if last.role is not Role.RESIDENT:
         if last.move and last.move.strategy is Strategy.SAFETY:
             return _left(circle, last, _AFTER_SAFETY), ""
         # A companion that was asked, or a member who has left, needs no time to think.
         answerable = member.present if member else not invited
-        return _left(circle, last, reading + _TO_ANSWER * answerable), invited
+        return _left(circle, last, meaning + _TO_ANSWER * answerable), invited
     if member and member.present and all(line.speaker != invited for line in circle.lines[index:]):
-        return _left(circle, asking, reading + _TO_ANSWER), invited
+        return _left(circle, asking, meaning + _TO_ANSWER), invited
     # An open floor goes to whoever is quickest, so it is not left open while someone is behind.
     if len(circle.present) == 1 or last.passed or uneven(circle):
         return 0.0, ""
@@ -48,6 +48,6 @@ def seconds_left(circle: Circle) -> tuple[float, str]:
     return _left(circle, last, _BEAT if room_for_ai(circle, 1) else _OPEN_FLOOR), ""
 
 
-def _left(circle: Circle, since: Line, seconds: float) -> float:
+def _left(circle: Circle, since: Contribution, seconds: float) -> float:
     start = max(since.at, circle.resumed_at or since.at)
     return max(0.0, seconds * circle.patience - (circle.now - start).total_seconds())

@@ -4,9 +4,9 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from companion.core.english.lexicon import lexicon
-from companion.core.english.wording import FUNCTION_WORDS
-from companion.core.text import words
+from companion.core.text.lexicon import lexicon
+from companion.core.text.plain import words
+from companion.core.text.wording import FUNCTION_WORDS
 from moderator.core.checking import spoken_name
 from moderator.core.language import read_toml
 from moderator.core.state import Circle

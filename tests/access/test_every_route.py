@@ -7,7 +7,7 @@ import pytest
 from django.contrib.admindocs.views import simplify_regex
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from caregivers.actions.credentials import make_api_token
+from caregivers.accounts.actions import make_api_token
 from clara_site.asgi import SOCKETS
 from companion.models import Alert, Resident, Turn
 from tests.access.records import OURS, SECRET, THEIRS

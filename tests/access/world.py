@@ -5,16 +5,15 @@ from types import SimpleNamespace
 from django.test import Client
 from django.utils.http import urlsafe_base64_encode
 
-from caregivers.actions.credentials import make_api_token, open_station
-from caregivers.actions.passwords import link_tokens
+from caregivers.accounts.actions import link_tokens, make_api_token, open_station
+from caregivers.accounts.queries import STATION_COOKIE
 from caregivers.assistant.models.library import Document
 from caregivers.assistant.models.questions import UnansweredQuestion
 from caregivers.models import Role
 from caregivers.models.admission import RosterUpload
-from caregivers.queries.credentials import STATION_COOKIE
-from companion.actions.devices import add_device
+from companion.devices.actions import add_device
+from companion.devices.queries import COOKIE
 from companion.models import BankEntry, TriggerPhrase
-from companion.queries.devices import COOKIE
 from tests.access.records import OURS, SECRET, THEIRS, resident_with_everything, with_a_disclosure
 from tests.factories import ChannelFactory, StaffFactory, UnitFactory
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from companion.actions.devices import add_device
-from companion.queries.devices import COOKIE
+from companion.devices.actions import add_device
+from companion.devices.queries import COOKIE
 from tests.factories import PASSWORD
 from tests.live import PATIENCE
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
-from tests.caregivers.assistant.site.files import FIRE, WHERE, policy
+from tests.caregivers.assistant.library.files import FIRE, WHERE, policy
 from tests.factories import StaffFactory
 
 pytestmark = pytest.mark.slow

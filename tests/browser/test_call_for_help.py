@@ -69,7 +69,7 @@ def test_a_call_that_cannot_be_stored_sounds_and_gives_way_to_its_alert(
     board, tablet = open_board(new_page, screen_of, StaffFactory(units=[resident.unit])), tablet_of(resident)
     tablet.goto("/chat/")
     with monkeypatch.context() as fault:
-        fault.setattr("companion.talking.record_message", full)
+        fault.setattr("companion.chat.turns.record_message", full)
         tablet.get_by_role("textbox").fill("I've fallen")
         tablet.get_by_role("textbox").press("Enter")
 

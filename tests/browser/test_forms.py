@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from caregivers.models.submissions import UnsavedForm
-from companion import events
+from companion.runtime import nudges
 from tests.browser.axe import violations
 from tests.caregivers.accounts.steps import leave_alone
 from tests.caregivers.assistant.reports.factories import stored_report
@@ -16,7 +16,7 @@ NOTE = "She ate well.\nHer son rang."
 def go_idle(site, page):
     leave_alone(31)
     with page.expect_response("**/unsaved-forms/"):
-        site.run(events.nudge, group=events.BOARDS)
+        site.run(nudges.nudge, group=nudges.BOARDS)
     expect(page.get_by_role("heading", name="Station board")).to_be_visible()
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion import events
+from companion.runtime import nudges
 from tests.caregivers.accounts.steps import leave_alone
 from tests.factories import ResidentFactory, StaffFactory, call_for_help
 
@@ -22,7 +22,7 @@ def test_a_private_page_left_alone_becomes_a_station_board_that_sounds(site, new
     page.get_by_role("heading", level=1).click()
     page.evaluate("window.samePage = true")
     leave_alone(31)
-    site.run(events.nudge, group=events.BOARDS)
+    site.run(nudges.nudge, group=nudges.BOARDS)
     expect(page.get_by_role("heading", name="Station board")).to_be_visible()
     site.run(call_for_help, resident=resident)
     expect(page.locator(".alert-card")).to_contain_text("Room 4")

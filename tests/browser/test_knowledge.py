@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.actions.gleaning import glean
+from companion.knowledge.suggestions import find_suggestions
 from tests.browser.axe import violations
-from tests.caregivers.test_knowledge import photo
+from tests.caregivers.teaching.test_knowledge import photo
 from tests.factories import ResidentFactory, StaffFactory
 
 pytestmark = pytest.mark.slow
@@ -24,7 +24,7 @@ def test_from_a_recurring_question_to_its_answer_and_a_memory(site, screen_of, t
     ask(tablet, "Is Susan visiting today?")
     staff = screen_of(StaffFactory(role="nurse"), "phone")
     expect(tablet.locator('[data-key^="reply:"]')).to_have_count(2)
-    site.run(glean, most=10)
+    site.run(find_suggestions, most=10)
 
     staff.goto("/portal/knowledge/")
     expect(staff.get_by_text("Asked 2 times")).to_be_visible()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.actions.devices import make_pairing_code, revoke_device
+from companion.devices.actions import make_pairing_code, revoke_device
 from companion.models import Alert, Turn
 from tests.browser.resident_page import Link, help_button, lines, say, status, stored_in_browser, until
 from tests.factories import ResidentFactory, StaffFactory

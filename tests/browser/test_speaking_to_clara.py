@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.models import Alert, Turn
-from companion.providers.speech_audio import decode
+from companion.voice.engines.audio import decode
 from tests.browser.axe import violations
 from tests.browser.resident_page import lines
 from tests.factories import ResidentFactory, StaffFactory

@@ -4,8 +4,8 @@ import pytest
 from django.db import OperationalError
 from playwright.sync_api import expect
 
-from caregivers.actions.leaving import record_leaving, record_return
-from companion.actions.devices import make_pairing_code
+from caregivers.records.actions import record_leaving, record_return
+from companion.devices.actions import make_pairing_code
 from companion.models import Alert, Turn
 from tests.browser.axe import violations
 from tests.browser.resident_page import Link, help_button, lines, say, status, until
@@ -125,7 +125,7 @@ def test_when_the_page_fails_but_the_socket_works_help_calls(page, resident, mon
 
     if installed:
         install(page)
-    monkeypatch.setattr("companion.views.device_for", away)
+    monkeypatch.setattr("companion.devices.views.device_for", away)
     page.goto("/chat/")
     help_button(page).click()
     until(page, Alert.objects.filter(resident=resident).exists)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.queries.devices import COOKIE
+from companion.devices.queries import COOKIE
 from tests.browser.axe import violations
 from tests.slow.processes import Installation
 

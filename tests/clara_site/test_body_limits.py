@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clara_site.body_limits import MEGABYTE, limit_bodies
+from clara_site.serving.body_limits import MEGABYTE, limit_bodies
 
 MULTIPART = "multipart/form-data; boundary=x"
 

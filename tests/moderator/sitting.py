@@ -1,5 +1,4 @@
-from moderator.actions.circles import plan_circle, start_circle
-from moderator.actions.members import join
+from moderator.actions import join, plan_circle, start_circle
 from moderator.models import Theme
 from tests.factories import ResidentFactory, StaffFactory, UnitFactory
 

@@ -6,12 +6,12 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
 
-from companion import talking
-from companion.actions.alerts import resolve
+from companion.alerts.actions import resolve
+from companion.chat import turns
 from companion.models import Alert
-from moderator.actions.circles import start_circle
-from moderator.jobs.conducting import take_turn
-from moderator.queries.room import call_from, room_of
+from moderator.actions import start_circle
+from moderator.jobs import take_turn
+from moderator.queries import call_from, room_of
 from tests.moderator.sitting import Sitting
 
 
@@ -77,5 +77,5 @@ def test_a_disclosure_shows_no_call_and_no_later_detail(sitting, enter):
 
 
 def test_a_call_from_their_own_tablet_meanwhile_names_both_places(sitting):
-    async_to_sync(talking.hear)(resident_id=sitting.arthur.pk, text="Help", pressed_help=True)
+    async_to_sync(turns.store_message)(resident_id=sitting.arthur.pk, text="Help", pressed_help=True)
     assert Alert.objects.get().where == f"Garden room, or else {sitting.arthur.place}"

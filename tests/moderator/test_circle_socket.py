@@ -4,7 +4,7 @@ import uuid
 import pytest
 
 from companion.models import Alert, Turn
-from moderator.actions.circles import end_circle
+from moderator.actions import end_circle
 from moderator.models import Line
 from tests.factories import ResidentFactory
 from tests.fakes.messages_api import HANG, MessagesAPI

@@ -6,14 +6,13 @@ from django.utils import timezone
 
 from companion.models import Conversation, Turn
 from companion.signals import resident_left
-from moderator.actions import circles
-from moderator.actions.lines import claim_due_circles, end_if_forgotten, record_move, record_pass, record_words
-from moderator.actions.members import give_feedback, start_alone
-from moderator.actions.themes import load_starter_themes
-from moderator.core.moves import Request
+from moderator import actions
+from moderator.actions import give_feedback, load_starter_themes, start_alone
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.strategy import decide
+from moderator.lines import claim_due_circles, end_if_forgotten, record_move, record_pass, record_words
 from moderator.models import Circle, Theme
-from moderator.queries.state import state_of
+from moderator.queries import state_of
 from tests.factories import ResidentFactory, TurnFactory
 from tests.moderator.sitting import Sitting
 
@@ -26,7 +25,7 @@ def sitting(bank):
 def move_at(circle, now):
     """One round as a newly started process would take it, knowing only what is stored."""
     circle = Circle.objects.get(pk=circle.pk)
-    move = decide(state_of(circle, now), Request(**circle.request))
+    move = decide(state_of(circle, now), FacilitatorRequest(**circle.request))
     record_move(circle=circle, move=move, written=None, now=now)
     return Circle.objects.get(pk=circle.pk)
 
@@ -59,22 +58,22 @@ def test_a_silent_circle_winds_down_by_itself(sitting):
 
 def test_the_facilitator_calls_on_someone_and_ends_with_a_closing(sitting):
     circle = move_at(sitting.start(), timezone.now())
-    circles.call_on(circle=circle, key=str(sitting.arthur.pk))
+    actions.call_on(circle=circle, key=str(sitting.arthur.pk))
     move_at(circle, timezone.now())
     assert "Arthur" in circle.lines.last().turn.text
 
-    circles.end_circle(circle=circle)
+    actions.end_circle(circle=circle)
     assert move_at(circle, timezone.now()).is_over
     with pytest.raises(ValidationError, match="ended"):
-        circles.start_circle(circle=circle)
+        actions.start_circle(circle=circle)
 
 
 def test_a_pause_holds_the_moderator_until_it_is_forgotten(sitting):
     circle = sitting.start()
-    circles.pause_circle(circle=circle)
+    actions.pause_circle(circle=circle)
     assert claim_due_circles(now=timezone.now() + timedelta(minutes=30), lease=timedelta(0)) == []
 
-    end_if_forgotten(circle=circle, now=timezone.now() + circles.FORGOTTEN_AFTER)
+    end_if_forgotten(circle=circle, now=timezone.now() + actions.FORGOTTEN_AFTER)
     assert Circle.objects.get().is_over
 
 

@@ -4,16 +4,16 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from caregivers.actions import audit
-from caregivers.actions.roster import admit_roster
-from caregivers.core.roster.columns import lacking, recognise
-from caregivers.core.roster.dates import ORDERS
-from caregivers.core.roster.plan import Plan
-from caregivers.core.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, Question, describe, same_as
-from caregivers.core.roster.table import Table, read_table
-from caregivers.core.roster.values import MAX_BYTES, Field, Mapping, Remark, RosterRefusal
-from caregivers.core.roster.words import key
-from caregivers.queries.roster import plan_import
+from caregivers import audit
+from caregivers.admissions.actions import admit_roster
+from caregivers.admissions.queries import plan_import
+from caregivers.admissions.roster.columns import lacking, recognise
+from caregivers.admissions.roster.dates import ORDERS
+from caregivers.admissions.roster.plan import ImportPlan
+from caregivers.admissions.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, RosterQuestion, describe, same_as
+from caregivers.admissions.roster.table import Table, read_table
+from caregivers.admissions.roster.values import MAX_BYTES, Field, Mapping, Remark, RosterRefusal
+from caregivers.admissions.roster.words import key
 from companion.management.base import HomeCommand
 
 SHOWN = 50
@@ -54,7 +54,7 @@ class Command(HomeCommand):
                 admit_roster(plan=plan, actor=audit.CONSOLE)
         except RosterRefusal as refusal:
             if options["json"]:
-                self.emit(_as_json(Plan([], [Remark(0, str(refusal))], [], "")))
+                self.emit(_as_json(ImportPlan([], [Remark(0, str(refusal))], [], "")))
             raise CommandError(f"{options['file']}: {refusal}") from refusal
         if options["json"]:
             self.emit(_as_json(plan))
@@ -82,11 +82,11 @@ def _answers(options: dict[str, Any]) -> Answers:
     return answers
 
 
-def _unsettled(plan: Plan) -> list[Remark]:
+def _unsettled(plan: ImportPlan) -> list[Remark]:
     return [Remark(question.entry.row, _how_to_settle(question)) for question in plan.open_questions]
 
 
-def _how_to_settle(question: Question) -> str:
+def _how_to_settle(question: RosterQuestion) -> str:
     ways = [
         *(
             f"--same {quote(f'{question.record_id}={known.record_id}')} if it is {describe(known.details)}"
@@ -100,7 +100,7 @@ def _how_to_settle(question: Question) -> str:
     )
 
 
-def _notices(plan: Plan) -> list[Remark]:
+def _notices(plan: ImportPlan) -> list[Remark]:
     erased = [
         Remark(question.entry.row, f"{question.doubt} If they are back, give --readmit {quote(question.record_id)}.")
         for question in plan.questions
@@ -140,7 +140,7 @@ def _mapping(table: Table, chosen: list[str]) -> Mapping:
     return mapping
 
 
-def _as_json(plan: Plan) -> dict[str, Any]:
+def _as_json(plan: ImportPlan) -> dict[str, Any]:
     steps = [] if plan.errors else plan.steps
     return {
         "created": plan.created if steps else 0,
@@ -157,7 +157,7 @@ def _as_json(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _summary(plan: Plan, dry_run: bool) -> str:
+def _summary(plan: ImportPlan, dry_run: bool) -> str:
     skipped = [Remark(skip.row, f"Skipped: {skip.reason}.") for skip in plan.skipped]
     kept = [Remark(step.row, f"Kept what staff entered: {', '.join(step.kept)}.") for step in plan.steps if step.kept]
     lines = [*_listed(_notices(plan)), *_listed(kept), *_listed(skipped)]

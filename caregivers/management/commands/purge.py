@@ -6,11 +6,11 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 from django.utils import timezone
 
-from caregivers.actions import audit
-from caregivers.actions.erasure import finish_on_disk, resume_erasures
-from caregivers.actions.retention import WrongDate, confirm_date, follow_clock, purge
-from caregivers.actions.roster import discard_expired_uploads
-from caregivers.queries.retention import HeldPurge, count_expired, held_purge
+from caregivers import audit
+from caregivers.admissions.actions import discard_expired_uploads
+from caregivers.records.erasure.actions import finish_on_disk, resume_erasures
+from caregivers.records.retention.actions import WrongDate, confirm_date, follow_clock, purge
+from caregivers.records.retention.queries import HeldPurge, count_expired, held_purge
 from companion.management.base import HomeCommand
 from companion.models import Home
 

@@ -4,11 +4,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-from caregivers.actions import audit, two_step
-from caregivers.actions.passwords import make_reset_link
-from caregivers.actions.staff import unlock
+from caregivers import audit
+from caregivers.accounts import two_step
+from caregivers.accounts.actions import make_reset_link
+from caregivers.accounts.queries import authenticator_of
 from caregivers.models import User
-from caregivers.queries.staff import authenticator_of
+from caregivers.staff.actions import unlock
 from companion.management.base import HomeCommand
 
 LOCAL = "http://127.0.0.1:8000"

@@ -2,12 +2,12 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from caregivers.actions import audit
+from caregivers import audit
 from caregivers.models import AuditEntry
-from caregivers.queries.cases import Case, cases_among, run_cases
-from companion import configured
+from caregivers.review.cases.queries import Case, cases_among, run_cases
 from companion.management.base import HomeCommand
 from companion.models import Turn
+from companion.runtime import configured
 
 
 class Command(HomeCommand):

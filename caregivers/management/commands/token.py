@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from caregivers.actions.credentials import make_api_token
+from caregivers.accounts.actions import make_api_token
 from caregivers.models import User
-from companion.actions.devices import add_device
+from companion.devices.actions import add_device
 from companion.management.base import HomeCommand, resident_named
 
 

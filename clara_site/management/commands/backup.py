@@ -4,7 +4,7 @@ from typing import Any
 from django import db
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from caregivers.actions import audit
+from caregivers import audit
 from caregivers.models import AuditEntry
 from clara_site.backup.taking import back_up
 

@@ -15,16 +15,16 @@ from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from clara_site import environment
-from clara_site.certificates import check_certificate
-from clara_site.fetching import ModelFetcher
+from clara_site.background.fetching import ModelFetcher
 from clara_site.management.commands import setup
 from clara_site.serving import addresses, own_certificates
+from clara_site.serving.given_certificate import check_certificate
 from clara_site.serving.proxies import read_proxies
 from clara_site.serving.shared_port import SharedPort
 from clara_site.serving.site import Site, adopt, choose_site
 from clara_site.serving.tls import Certificates
-from companion import configured, switchboard
-from companion.sockets.frames import FRAME_BYTES
+from companion.runtime import configured, switchboard
+from companion.runtime.frames import FRAME_BYTES
 
 MOST_WORKERS = 64
 
@@ -70,7 +70,7 @@ class Command(setup.Command):
     ) -> None:
         environment.allow_many_sockets()
         config = uvicorn.Config(
-            "clara_site.serving.worker:load_application",
+            "clara_site.worker:load_application",
             factory=True,
             forwarded_allow_ips=proxies,
             lifespan="on",

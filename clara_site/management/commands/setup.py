@@ -7,18 +7,18 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connection
 
-from caregivers.actions.first_run import make_setup_code
+from caregivers.home.actions import make_setup_code
 from caregivers.models import User
+from clara_site.background.fetching import ModelFetcher
 from clara_site.checks import MODEL, somebody_would_be_told
 from clara_site.demo import seeding
-from clara_site.fetching import ModelFetcher
-from companion import configured
-from companion.actions.bank import load_starter_text
+from companion.knowledge.bank import load_starter_text
 from companion.models import Home
 from companion.providers import embedding_files
 from companion.providers.hub import ModelUnavailable
+from companion.runtime import configured
 from companion.voice import installing
-from moderator.actions.themes import load_starter_themes
+from moderator.actions import load_starter_themes
 
 # Any number, so long as every machine uses the same.
 SETUP_LOCK = 0xC1A7A

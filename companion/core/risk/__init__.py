@@ -1,0 +1,1 @@
+"""The risk screen: whether a message calls for a person, and the fixed words that Clara then says."""

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from companion.core.english.spelling import normalise
-from companion.core.language import read_toml
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.risk.tiers import CheckAnswer
+from companion.core.text.language import read_toml
+from companion.core.text.spelling import normalise
+from companion.core.tiers import CheckAnswer
 
 # An answer comes at the start of a message.
 _LONGEST = 400

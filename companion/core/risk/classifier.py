@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.core.english.spelling import is_readable
-from companion.core.language import DATA
 from companion.core.ports import Embedder, Vector
 from companion.core.risk.harmless import mentions
 from companion.core.risk.likeness import STEPS, Likeness
 from companion.core.risk.network import Weights, forward, softmax
 from companion.core.risk.passages import LONGEST, clauses, tidy
 from companion.core.risk.patterns import spaced
-from companion.core.risk.tiers import FROM_CONTEXT, SAFEGUARDING, Category, Risk, Tier
 from companion.core.risk.word_features import features
+from companion.core.text.language import DATA
+from companion.core.text.spelling import is_readable
+from companion.core.tiers import FROM_CONTEXT, SAFEGUARDING, Category, Risk, Tier
 
 WEIGHTS = DATA / "risk" / "classifier.npz"
 # The classes, in order, before a last one for everything harmless.

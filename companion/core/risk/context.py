@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 
-from companion.core.english.spelling import is_readable, normalise
-from companion.core.language import read_toml
 from companion.core.risk.answers import answer_in
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.risk.tiers import Category, CheckAnswer, Risk, Tier
 from companion.core.situation import Exchange, Situation
+from companion.core.text.language import read_toml
+from companion.core.text.spelling import is_readable, normalise
+from companion.core.tiers import Category, CheckAnswer, Risk, Tier
 
 DISTRESSED = 0.5
 RUN = 3

@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from functools import cache
 
-from companion.core.language import read_toml
 from companion.core.risk.patterns import whole_words
+from companion.core.text.language import read_toml
 
 # How far around a phrase an excuse may stand, in characters. Dictated speech has no full stops.
 REACH = 120

@@ -2,7 +2,7 @@
 
 import re
 
-from companion.core.english.spelling import normalise
+from companion.core.text.spelling import normalise
 
 # The embedder reads 128 tokens, and a long passage blurs what it holds.
 LONGEST = 48

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from companion.core.language import read_toml
+from companion.core.text.language import read_toml
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[.!?;]+|[,:()–—]| - ")
 _TERM = re.compile(r"<([a-z_]+)>")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from companion.core.english.spelling import normalise
-from companion.core.language import read_toml
 from companion.core.risk.harmless import Doubt, doubt, without_idioms
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.situation import TriggerPhrase
-from companion.core.text import fold
+from companion.core.text.language import read_toml
+from companion.core.text.plain import fold
+from companion.core.text.spelling import normalise
+from companion.core.tiers import SAFEGUARDING, Category, Risk, Tier
 
 CERTAIN = ("immediate", "dangers", "soon", "notes", "languages")
 HINTS = ("hints",)

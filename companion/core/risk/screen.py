@@ -7,9 +7,9 @@ from companion.core.ports import Embedder
 from companion.core.risk.classifier import heard_by_classifier
 from companion.core.risk.context import in_context
 from companion.core.risk.rules import HINTS, heard_by_home, heard_by_rules
-from companion.core.risk.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.situation import Situation
-from companion.core.text import storable
+from companion.core.text.plain import storable
+from companion.core.tiers import SAFEGUARDING, Category, Risk, Tier
 
 logger = logging.getLogger(__name__)
 

@@ -3,11 +3,11 @@
 from functools import cache
 from typing import Any
 
-from companion.core.english.utterance import read
-from companion.core.language import read_toml
 from companion.core.risk.status import status_is_news, status_said_to
-from companion.core.risk.tiers import HELP_BUTTON, SAFEGUARDING, CallStatus, Category, Risk, Tier
 from companion.core.situation import Call, Situation
+from companion.core.text.language import read_toml
+from companion.core.text.utterance import read
+from companion.core.tiers import HELP_BUTTON, SAFEGUARDING, CallStatus, Category, Risk, Tier
 
 _WITH_CRISIS_LINE = (Category.SELF_HARM, Category.DEATH_WISH)
 

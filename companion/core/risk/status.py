@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from companion.core.english.spelling import normalise
-from companion.core.language import read_toml
 from companion.core.risk.patterns import spaced, whole_words
-from companion.core.risk.tiers import CallStatus, Tier
 from companion.core.situation import Call, Situation
+from companion.core.text.language import read_toml
+from companion.core.text.spelling import normalise
+from companion.core.tiers import CallStatus, Tier
 
 
 def status_line(status: CallStatus, carer: str = "", *, urgent: bool = True, bell: bool = True) -> str:

@@ -1,1 +1,1 @@
-"""What a resident's message means: its feeling, intent and subject. `hearing` puts them together."""
+"""What a resident's message means: its feeling, intent and subject."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
 
-from companion.core.english.utterance import Utterance, phrase
-from companion.core.language import read_toml
 from companion.core.situation import Exchange
+from companion.core.subtypes import Subtype
+from companion.core.text.language import read_toml
+from companion.core.text.utterance import Utterance, phrase
 from companion.core.vocabulary import Emotion
 
 _DATA = read_toml("intents/emotions.toml")
@@ -32,11 +33,17 @@ _NEGATOR, _FALSE_NEGATOR, _INTENSIFIER, _DISTANT, _OTHERS, _IDIOM, _SOUR = (
 _OWN_DENIAL = phrase(*_DATA["own_denials"])
 _REACH_WORDS = 4
 _IMPLIED_BY = {
-    "fear": Emotion.FEARFUL,
-    **dict.fromkeys(("worry", "did_wrong", "stay_with_me", "lost_object", "memory_worry"), Emotion.ANXIOUS),
-    **dict.fromkeys(("lonely", "forgotten"), Emotion.LONELY),
-    **dict.fromkeys(("missing_someone", "grief", "missing_pet", "sad", "burden", "homesick"), Emotion.SAD),
-    **dict.fromkeys(("place", "identity"), Emotion.CONFUSED),
+    Subtype.FEAR: Emotion.FEARFUL,
+    **dict.fromkeys(
+        (Subtype.WORRY, Subtype.DID_WRONG, Subtype.STAY_WITH_ME, Subtype.LOST_OBJECT, Subtype.MEMORY_WORRY),
+        Emotion.ANXIOUS,
+    ),
+    **dict.fromkeys((Subtype.LONELY, Subtype.FORGOTTEN), Emotion.LONELY),
+    **dict.fromkeys(
+        (Subtype.MISSING_SOMEONE, Subtype.GRIEF, Subtype.MISSING_PET, Subtype.SAD, Subtype.BURDEN, Subtype.HOMESICK),
+        Emotion.SAD,
+    ),
+    **dict.fromkeys((Subtype.PLACE, Subtype.IDENTITY), Emotion.CONFUSED),
 }
 
 
@@ -73,7 +80,7 @@ def feel(said: Utterance) -> Feeling:
     return Feeling(emotion, confidence, sour, denies)
 
 
-def implied(feeling: Feeling, subtype: str) -> Feeling:
+def implied(feeling: Feeling, subtype: Subtype) -> Feeling:
     """Where no word names a feeling, what the message is about may still show one."""
     if feeling.distress or subtype not in _IMPLIED_BY:
         return feeling

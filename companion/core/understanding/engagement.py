@@ -2,11 +2,12 @@
 
 from enum import IntEnum
 
-from companion.core.english.utterance import Utterance, phrase, read
-from companion.core.language import read_toml
 from companion.core.situation import Situation
+from companion.core.subtypes import Subtype
+from companion.core.text.language import read_toml
+from companion.core.text.utterance import Utterance, phrase, read
 from companion.core.understanding.follow_ups import asks_pardon, this_conversation
-from companion.core.understanding.intents import Reading
+from companion.core.understanding.intents import Meaning
 from companion.core.vocabulary import Intent
 
 _DATA = read_toml("intents/company.toml")
@@ -22,23 +23,23 @@ class Level(IntEnum):
     HIGH = 2
 
 
-def engagement(said: Utterance, reading: Reading, distress: float, situation: Situation) -> Level:
+def engagement(said: Utterance, meaning: Meaning, distress: float, situation: Situation) -> Level:
     """One short answer is an ordinary answer. Two running, or any confusion, call for simpler talk."""
     earlier = this_conversation(situation)
     length = len(said.plain.split())
     brief = length < _SHORT_WORDS and bool(earlier) and len(earlier[-1].text.split()) < _SHORT_WORDS
-    if brief or is_confused(said, reading, situation):
+    if brief or is_confused(said, meaning, situation):
         return Level.LOW
     return Level.HIGH if length >= _FULL_WORDS and not distress else Level.MEDIUM
 
 
-def is_confused(said: Utterance, reading: Reading, situation: Situation) -> bool:
+def is_confused(said: Utterance, meaning: Meaning, situation: Situation) -> bool:
     earlier = [(read(turn.text), turn.intent, turn.subtype) for turn in this_conversation(situation)[-_LINGERS:]]
     return any(
         asks_pardon(words)
-        or subtype in ("unclear", "misunderstood", "memory_worry")
-        or (intent is Intent.GROUNDING and subtype not in ("time", "clock"))
-        for words, intent, subtype in (*earlier, (said, reading.intent, reading.subtype))
+        or subtype in (Subtype.UNCLEAR, Subtype.MISUNDERSTOOD, Subtype.MEMORY_WORRY)
+        or (intent is Intent.GROUNDING and subtype not in (Subtype.TIME, Subtype.CLOCK))
+        for words, intent, subtype in (*earlier, (said, meaning.intent, meaning.subtype))
     )
 
 

@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from companion.core.choosing.topics import offered_in
-from companion.core.english.utterance import Utterance, phrase
-from companion.core.language import read_toml
-from companion.core.risk.tiers import CallStatus
 from companion.core.situation import Call, Exchange, Situation
-from companion.core.subtypes import ACCEPTED, AGAIN, GENERAL, ON_A_SUBJECT
-from companion.core.text import fold
+from companion.core.subtypes import ON_A_SUBJECT, Subtype
+from companion.core.text.language import read_toml
+from companion.core.text.plain import fold
+from companion.core.text.utterance import Utterance, phrase
+from companion.core.tiers import CallStatus
 from companion.core.understanding.intent_head import Kind
+from companion.core.understanding.topics import offered_in
 from companion.core.vocabulary import Intent
 
 _DATA = read_toml("intents/follow_ups.toml")
@@ -19,10 +19,27 @@ _STILL_TALKING = timedelta(minutes=30)
 _SHORT_WORDS = 9
 _THEY = phrase("he", "she", "his", "her", "they")
 _ABOUT_A_PERSON = frozenset(
-    {"absent_relative", "missing_someone", "grief", "visit", "mistaken_identity", "loved_one", "missing_pet"}
+    {
+        Subtype.ABSENT_RELATIVE,
+        Subtype.MISSING_SOMEONE,
+        Subtype.GRIEF,
+        Subtype.VISIT,
+        Subtype.MISTAKEN_IDENTITY,
+        Subtype.LOVED_ONE,
+        Subtype.MISSING_PET,
+    }
 )
-_DESCRIBING = frozenset({"small_talk", "reminiscence", "follow_up", "enjoyed", "compliment", "good_news"})
-_APPLAUSE = frozenset({"enjoyed", "thanks", "compliment", "yes"})
+_DESCRIBING = frozenset(
+    {
+        Subtype.SMALL_TALK,
+        Subtype.REMINISCENCE,
+        Subtype.FOLLOW_UP,
+        Subtype.ENJOYED,
+        Subtype.COMPLIMENT,
+        Subtype.GOOD_NEWS,
+    }
+)
+_APPLAUSE = frozenset({Subtype.ENJOYED, Subtype.THANKS, Subtype.COMPLIMENT, Subtype.YES})
 
 
 def last_exchange(situation: Situation) -> Exchange | None:
@@ -36,14 +53,19 @@ def this_conversation(situation: Situation) -> list[Exchange]:
     turns: list[Exchange] = []
     for turn in reversed(situation.history):
         later = turns[-1].at if turns else situation.now
-        if later - turn.at > _STILL_TALKING or turn.subtype in ("goodbye", "goodnight"):
+        if later - turn.at > _STILL_TALKING or turn.subtype in (Subtype.GOODBYE, Subtype.GOODNIGHT):
             break
         turns.append(turn)
     return turns[::-1]
 
 
 def in_light_talk(turn: Exchange) -> bool:
-    return turn.intent is Intent.COMPANIONSHIP and turn.subtype in (*ON_A_SUBJECT, "good_news", "lets_talk", "bored")
+    return turn.intent is Intent.COMPANIONSHIP and turn.subtype in (
+        *ON_A_SUBJECT,
+        Subtype.GOOD_NEWS,
+        Subtype.LETS_TALK,
+        Subtype.BORED,
+    )
 
 
 def asks_pardon(said: Utterance) -> bool:
@@ -69,36 +91,36 @@ def follow(said: Utterance, kind: Kind, situation: Situation) -> tuple[Kind, str
     told = next((turn for turn in situation.history[:-4:-1] if turn.subtype not in _APPLAUSE), last)
     if told.intent is Intent.CALMING_STORY:
         if _AGAIN.fullmatch(said.point) or (told is last and _PARDON.fullmatch(said.point)):
-            return (Intent.CALMING_STORY, AGAIN), "again"
+            return (Intent.CALMING_STORY, Subtype.AGAIN), "again"
         if _ANOTHER.fullmatch(said.point):
-            return (Intent.CALMING_STORY, GENERAL), "another"
+            return (Intent.CALMING_STORY, Subtype.GENERAL), "another"
     if last.intent is Intent.CALMING_STORY:
         return None
-    if told.subtype == "joke" and _ANOTHER.fullmatch(said.point):
-        return (Intent.COMPANIONSHIP, "joke"), "another"
+    if told.subtype == Subtype.JOKE and _ANOTHER.fullmatch(said.point):
+        return (Intent.COMPANIONSHIP, Subtype.JOKE), "another"
     if last.subtype and _PARDON.fullmatch(said.point):
         # The same fact, in other words.
         return (last.intent, last.subtype), "pardon"
     if (
         last.subtype in _ABOUT_A_PERSON
         and subtype in _DESCRIBING
-        and (subtype == "follow_up" or _THEY.match(said.point))
+        and (subtype == Subtype.FOLLOW_UP or _THEY.match(said.point))
     ):
-        return (Intent.COMPANIONSHIP, "loved_one"), "speaks of them"
-    if subtype == "yes" and _OFFERS_STORY.search(fold(last.reply)):
-        return (Intent.CALMING_STORY, GENERAL), "accepted a story"
-    if subtype == "yes" and last.subtype != "joke" and "joke" in fold(last.reply):
-        return (Intent.COMPANIONSHIP, "joke"), "accepted a joke"
-    if subtype == "yes" and offered_in(last.reply, situation.person):
-        return (Intent.COMPANIONSHIP, ACCEPTED), "accepted a topic"
-    if subtype == "enjoyed" and last.subtype == "easy_start":
-        return (Intent.COMPANIONSHIP, "yes"), "agrees"
+        return (Intent.COMPANIONSHIP, Subtype.LOVED_ONE), "speaks of them"
+    if subtype == Subtype.YES and _OFFERS_STORY.search(fold(last.reply)):
+        return (Intent.CALMING_STORY, Subtype.GENERAL), "accepted a story"
+    if subtype == Subtype.YES and last.subtype != Subtype.JOKE and Subtype.JOKE in fold(last.reply):
+        return (Intent.COMPANIONSHIP, Subtype.JOKE), "accepted a joke"
+    if subtype == Subtype.YES and offered_in(last.reply, situation.person):
+        return (Intent.COMPANIONSHIP, Subtype.COMFORT_ACCEPTED), "accepted a topic"
+    if subtype == Subtype.ENJOYED and last.subtype == Subtype.EASY_START:
+        return (Intent.COMPANIONSHIP, Subtype.YES), "agrees"
     if in_light_talk(last) and _MORE.fullmatch(said.point):
-        return (Intent.COMPANIONSHIP, "follow_up"), "more"
-    if intent is Intent.COMPANIONSHIP and subtype in ("yes", "unsure"):
+        return (Intent.COMPANIONSHIP, Subtype.FOLLOW_UP), "more"
+    if intent is Intent.COMPANIONSHIP and subtype in (Subtype.YES, Subtype.UNSURE):
         # Agreeing that it hurts is not the moment for small talk.
         if last.intent is Intent.EMOTIONAL_VALIDATION:
-            return (Intent.EMOTIONAL_VALIDATION, GENERAL), "still upset"
+            return (Intent.EMOTIONAL_VALIDATION, Subtype.GENERAL), "still upset"
         if last.intent is Intent.REASSURANCE and last.distress >= 0.5:
-            return (Intent.REASSURANCE, GENERAL), "still upset"
+            return (Intent.REASSURANCE, Subtype.GENERAL), "still upset"
     return None

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from companion.core.english.details import Detail, Sort, details_in
-from companion.core.english.wording import FUNCTION_WORDS
-from companion.core.risk.tiers import Tier
 from companion.core.situation import Exchange, Situation
-from companion.core.subtypes import GRIEVING, HOOK, TELLING
-from companion.core.text import fold
+from companion.core.subtypes import GRIEVING, TELLING, Subtype
+from companion.core.text.details import Detail, Sort, details_in
+from companion.core.text.plain import fold
+from companion.core.text.wording import FUNCTION_WORDS
+from companion.core.tiers import Tier
 from companion.core.understanding.follow_ups import this_conversation
 from companion.core.understanding.relations import names_the_dead
 from companion.core.understanding.subjects import stems
@@ -18,7 +18,7 @@ TOLD = (Sort.ACTIVITY, Sort.JOB, Sort.STORY, Sort.SENSE)
 _AGE = 3
 # What is said this close to something upsetting may be part of it.
 _NEAR = 2
-_UNHAPPY = frozenset({"hard_times", "complaint", "dislike"})
+_UNHAPPY = frozenset({Subtype.HARD_TIMES, Subtype.COMPLAINT, Subtype.DISLIKE})
 
 
 def sayable(text: str) -> list[Detail]:
@@ -34,7 +34,7 @@ def sayable(text: str) -> list[Detail]:
 def to_return_to(situation: Situation) -> list[Detail]:
     """Only from after the last return, so that with the goodbye nothing is come back to more than twice."""
     turns = this_conversation(situation)
-    since = max((at for at, turn in enumerate(turns) if turn.subtype == HOOK), default=-1) + 1
+    since = max((at for at, turn in enumerate(turns) if turn.subtype == Subtype.HOOK), default=-1) + 1
     lately = " ".join(turn.reply for turn in turns[-_AGE:])
     shared = _shared(turns, range(since, len(turns) - _AGE), situation)
     # To name a relative out of the blue can start a search for them.

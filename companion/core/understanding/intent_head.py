@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from companion.core.english.utterance import Utterance, phrase
-from companion.core.language import DATA, read_lines
 from companion.core.ports import Embedder, Vector
+from companion.core.subtypes import Subtype
+from companion.core.text.language import DATA, read_lines
+from companion.core.text.utterance import Utterance, phrase
 from companion.core.vocabulary import Intent
 
 WEIGHTS = DATA / "intents" / "head.npz"
-Kind = tuple[Intent, str]
+Kind = tuple[Intent, Subtype]
 # Meaning counts for more than the words, which a few examples teach too well.
 _MEANING_WEIGHT = 1.6
 _LISTS = {name: phrase(f"<{name}>") for name in ("relative", "pet", "belonging", "story")}
@@ -23,10 +24,10 @@ def examples() -> list[tuple[str, Kind]]:
     found: list[tuple[str, Kind]] = []
     # Asking for a memory is heard by its phrases alone.
     for intent in (intent for intent in Intent if intent is not Intent.MEMORY_RECALL):
-        subtype = ""
+        subtype = Subtype.NONE
         for line in read_lines(DATA / "intents" / "examples" / f"{intent}.txt"):
             if line.startswith("["):
-                subtype = line.strip("[]")
+                subtype = Subtype(line.strip("[]"))
             else:
                 found.append((line, (intent, subtype)))
     return found
@@ -68,7 +69,7 @@ def likelihoods(said: Utterance, embedder: Embedder | None) -> dict[Kind, float]
 @cache
 def _load() -> tuple[list[Kind], dict[str, int], dict[str, Vector]]:
     with np.load(WEIGHTS, allow_pickle=False) as stored:
-        kinds = [(Intent(intent), subtype) for intent, subtype in stored["kinds"].tolist()]
+        kinds = [(Intent(intent), Subtype(subtype)) for intent, subtype in stored["kinds"].tolist()]
         vocabulary = {term: index for index, term in enumerate(stored["terms"].tolist())}
         scale = np.float32(stored["scale"])
         return kinds, vocabulary, {name: stored[name].astype(np.float32) * scale for name in ("meaning", "words")}

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from companion.core.english.utterance import Utterance, phrase
-from companion.core.language import read_toml
+from companion.core.subtypes import Subtype
+from companion.core.text.language import read_toml
+from companion.core.text.utterance import Utterance, phrase
 from companion.core.vocabulary import Emotion, Intent
 
 
@@ -12,7 +13,7 @@ from companion.core.vocabulary import Emotion, Intent
 class Rule:
     intent: Intent
     # Empty where the phrase settles only the intent.
-    subtype: str
+    subtype: Subtype
     source: str
     example: str
     pattern: re.Pattern[str]
@@ -32,7 +33,7 @@ class Rule:
 RULES = tuple(
     Rule(
         Intent(group["intent"]),
-        group.get("subtype", ""),
+        Subtype(group.get("subtype", "")),
         source,
         example,
         phrase(source),

@@ -1,8 +1,8 @@
 """Reading the names of a resident's key people."""
 
-from companion.core.english.utterance import Utterance, phrase, read
 from companion.core.situation import Person
-from companion.core.text import fold, words
+from companion.core.text.plain import fold, words
+from companion.core.text.utterance import Utterance, phrase, read
 
 # Names that are also everyday words are left as they are.
 _ALSO_WORDS = frozenset({"will", "may", "june", "april", "rose", "bill", "hope", "joy", "dawn", "clara"})

@@ -1,7 +1,7 @@
 """Hearing the title of a well-known song as a song."""
 
-from companion.core.english.utterance import Utterance, phrase, read
-from companion.core.language import read_toml
+from companion.core.text.language import read_toml
+from companion.core.text.utterance import Utterance, phrase, read
 
 _DATA = read_toml("intents/songs.toml")
 _TITLES = {read(title).plain: (title, kind) for kind in ("hymn", "carol", "song") for title in _DATA[kind].split("\n")}

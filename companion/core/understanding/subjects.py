@@ -6,10 +6,10 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from companion.core.bank import Entry
-from companion.core.language import DATA, read_toml
+from companion.core.entry import Entry
 from companion.core.ports import Embedder, Vector
-from companion.core.text import words
+from companion.core.text.language import DATA, read_toml
+from companion.core.text.plain import words
 
 CUE_VECTORS = DATA / "intents" / "cues.npz"
 # Enough for a keyword to count alone, while meaning still ranks two subjects that both have one.

@@ -6,16 +6,16 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils import timezone
 
-from companion import configured
-from companion.core.risk.tiers import Category
+from companion.chat.rehearsal import Rehearsed, rehearse
 from companion.core.situation import Person
-from companion.core.text import storable
+from companion.core.text.plain import storable
+from companion.core.tiers import Category
+from companion.knowledge.bank import usable_entries
+from companion.knowledge.situation import fresh_situation, person_of
 from companion.management.base import HomeCommand, resident_named
 from companion.management.lines import ONE_A_LINE, as_object, read_each, within_limits
 from companion.models import Home
-from companion.queries.bank import usable_entries
-from companion.queries.situation import fresh_situation, person_of
-from companion.rehearsal import Rehearsed, rehearse
+from companion.runtime import configured
 
 # A list of objects, or a line from an indented one. Read as a message, it would give a plausible wrong result.
 _STRAY_JSON = re.compile(r'\[\s*\{\s*"|"(?:text|turns)"\s*:')
@@ -68,13 +68,13 @@ def _read_line(line: str) -> tuple[list[str], str, bool]:
 
 
 def _describe(turn: Rehearsed) -> str:
-    risk, reply = turn.hearing.risk, turn.reply
+    risk, reply = turn.analysis.risk, turn.reply
     why = f" ({risk.layer}: {risk.rule})" if risk.rule else ""
     rows = [
         ("Resident", turn.text),
         ("Clara", reply.text),
         ("  risk", f"{risk.tier}{f', {risk.category}' if risk.category else ''}{why}"),
-        ("  emotion", f"{turn.hearing.emotion}, distress {turn.hearing.running_distress:.2f}"),
+        ("  emotion", f"{turn.analysis.emotion}, distress {turn.analysis.running_distress:.2f}"),
         ("  intent", f"{reply.intent} {reply.subtype} ({reply.provenance}: {reply.rule})"),
         ("  source", f"{reply.source} {reply.entry_key}, shown after {reply.pacing.initial_delay_ms} ms"),
         *(("  rejected", f"{draft['reason']}: {draft['text']}") for draft in reply.trace["rejected"]),

@@ -6,16 +6,16 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.utils import timezone
 
-from companion import configured
 from companion.core.ports import LanguageModel
-from companion.core.risk.tiers import Tier
 from companion.core.situation import Person
+from companion.core.tiers import Tier
+from companion.knowledge.situation import fresh_situation
 from companion.management.base import HomeCommand
 from companion.management.lines import as_object, read_each, within_limits
 from companion.models import Home
-from companion.queries.situation import fresh_situation
+from companion.runtime import configured
 from moderator.core.improving import improve, reassess
-from moderator.core.moves import Request
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.scripted import Script, played, read_script
 from moderator.core.state import Circle
 from moderator.core.strategy import decide
@@ -52,7 +52,7 @@ async def _next_line(circle: Circle, closing: bool, model: LanguageModel | None)
     if model and circle.lines and (last := circle.lines[-1]).assessment:
         last = replace(last, assessment=await reassess(last.text, last.assessment, model, deadline / 3))
         circle = replace(circle, lines=(*circle.lines[:-1], last))
-    move = decide(circle, Request(close=closing, speak=True), embedder)
+    move = decide(circle, FacilitatorRequest(close=closing, speak=True), embedder)
     better = (await improve(circle, move, model, deadline * 2 / 3, embedder)).text if model else None
     turns = [(circle.name_of(line.speaker), line.assessment) for line in circle.turns if line.assessment]
     return {

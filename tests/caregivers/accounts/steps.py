@@ -6,8 +6,8 @@ from django.test import Client
 from django.urls import reverse
 from django_otp.oath import totp
 
+from caregivers.accounts.queries import ACTIVE_AT
 from caregivers.models import AuditEntry
-from caregivers.queries.idleness import ACTIVE_AT
 from tests.factories import PASSWORD
 
 NEW = {"new_password1": "marmalade on toast", "new_password2": "marmalade on toast"}

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.urls import reverse
 
-from caregivers.actions import audit
+from caregivers import audit
 from caregivers.models import AuditEntry
 from companion.models import Resident
 from tests.caregivers.accounts.steps import browser_of, logged

@@ -4,7 +4,7 @@ from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from websockets.exceptions import ConnectionClosed
 
-from companion import events
+from companion.runtime import nudges
 from tests.caregivers.accounts.steps import browser_of, is_in, leave_alone, logged
 from tests.factories import StaffFactory
 
@@ -58,7 +58,7 @@ def test_the_socket_is_not_activity_and_falls_back_to_the_station(site, carer):
     line.send(type="ping")
     line.wait_for("pong")
     leave_alone(20)
-    site.run(events.nudge, group=events.BOARDS)
+    site.run(nudges.nudge, group=nudges.BOARDS)
     assert line.wait_for("board", signed_in=False)
 
 

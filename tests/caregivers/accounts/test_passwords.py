@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from caregivers.actions.passwords import link_tokens, mail_reset_links
+from caregivers.accounts.actions import link_tokens, mail_reset_links
 from tests.caregivers.accounts.steps import NEW, browser_of, is_in, logged, sign_in
 from tests.factories import PASSWORD
 

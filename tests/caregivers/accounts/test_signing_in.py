@@ -6,7 +6,7 @@ from django.db.models import F
 from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from caregivers.actions.two_step import new_recovery_codes
+from caregivers.accounts.two_step import new_recovery_codes
 from caregivers.models import AuditEntry
 from tests.caregivers.accounts.steps import NEW, browser_of, code_of, is_in, logged, sign_in
 from tests.factories import PASSWORD

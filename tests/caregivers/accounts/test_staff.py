@@ -3,9 +3,9 @@ from django.test import Client
 from django.urls import reverse
 from websockets.exceptions import ConnectionClosed
 
-from caregivers.actions.credentials import make_api_token
-from caregivers.actions.staff import close_account
+from caregivers.accounts.actions import make_api_token
 from caregivers.models import User
+from caregivers.staff.actions import close_account
 from companion.models import Unit
 from tests.caregivers.accounts.steps import browser_of, is_in, logged
 from tests.factories import PASSWORD, StaffFactory

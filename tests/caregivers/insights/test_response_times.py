@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from caregivers.queries.response_times import response_to, timed
-from companion.actions import alerts
-from companion.core.risk.tiers import Tier
+from caregivers.insights.queries import response_to, timed
+from companion.alerts import actions
+from companion.core.tiers import Tier
 from companion.models import Alert
 from tests.factories import call_for_help
 
@@ -20,11 +20,11 @@ def live(resident, nurse):
         for step, seconds in steps:
             now = start + timedelta(seconds=seconds)
             if step == "timers":
-                alerts.take_due_steps(now=now)
+                actions.take_due_steps(now=now)
             elif step == "urgent":
                 call_for_help(resident, category, now=now)
             else:
-                getattr(alerts, step)(
+                getattr(actions, step)(
                     alert=alert, actor=nurse, now=now, **{"outcome": "helped"} if step == "resolve" else {}
                 )
 

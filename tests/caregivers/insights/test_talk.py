@@ -5,8 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from caregivers.insights.mood import daily_charts, hourly_charts
-from caregivers.queries.moods import Mood, mood_by_day, mood_by_hour
-from caregivers.queries.talk_patterns import Followed, repeated, what_came_before_calm
+from caregivers.insights.queries import Followed, Mood, mood_by_day, mood_by_hour, repeated, what_came_before_calm
 from companion.models import BankEntry, Turn
 from tests.factories import TurnFactory
 

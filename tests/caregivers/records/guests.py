@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from companion.models import Alert, Conversation
-from moderator.actions.themes import load_starter_themes
+from moderator.actions import load_starter_themes
 from moderator.models import Circle, Theme
 from tests.factories import TurnFactory
 

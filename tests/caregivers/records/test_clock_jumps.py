@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from caregivers.jobs.retention import run_purge
 from caregivers.models.deletion import DeletionState
+from caregivers.records.retention.jobs import run_purge
 from companion.models import Alert, Home, Turn
 from tests.caregivers.records.guests import guests_alert
 from tests.factories import ResidentFactory, TurnFactory

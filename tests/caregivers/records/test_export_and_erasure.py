@@ -6,10 +6,10 @@ import pytest
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.utils import timezone
 
-from caregivers.actions.erasure import erase_resident
-from caregivers.actions.export import WITHHELD, export_resident
 from caregivers.models import AuditEntry, Role
 from caregivers.models.screening import MissedTurn
+from caregivers.records.erasure.actions import erase_resident
+from caregivers.records.export.actions import WITHHELD, export_resident
 from companion.models import Alert, Check, ComfortTopic, Conversation, Resident, Turn
 from tests.caregivers.records.everything import fill_every_table
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help

@@ -6,11 +6,15 @@ import zipfile
 import pytest
 from django.urls import reverse
 
-from caregivers.core.mentions import Mentions, Person
+from caregivers.records.export.mentions import Mentions, NamedPerson
 from tests.caregivers.records.test_export_and_erasure import exported
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
 
-OTHERS = [Person("Bjørn", "Day", "Harry", "9"), Person("Margaret", "Penrose", "", ""), Person("Will", "Hale", "", "")]
+OTHERS = [
+    NamedPerson("Bjørn", "Day", "Harry", "9"),
+    NamedPerson("Margaret", "Penrose", "", ""),
+    NamedPerson("Will", "Hale", "", ""),
+]
 
 
 @pytest.mark.parametrize(
@@ -25,7 +29,7 @@ OTHERS = [Person("Bjørn", "Day", "Harry", "9"), Person("Margaret", "Penrose", "
     ],
 )
 def test_who_is_named(text, names):
-    assert Mentions(Person("Margaret", "Hale", "", "4"), OTHERS).named_in(text) == names
+    assert Mentions(NamedPerson("Margaret", "Hale", "", "4"), OTHERS).named_in(text) == names
 
 
 @pytest.fixture

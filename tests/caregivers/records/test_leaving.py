@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from caregivers.actions.leaving import record_leaving, record_return
 from caregivers.models import Role, User
-from companion.actions.devices import add_device, make_pairing_code, revoke_device
+from caregivers.records.actions import record_leaving, record_return
+from companion.devices.actions import add_device, make_pairing_code, revoke_device
+from companion.devices.queries import device_for
 from companion.models import Resident
-from companion.queries.devices import device_for
 from companion.signals import resident_left
 from tests.factories import call_for_help
 

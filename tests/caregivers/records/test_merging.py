@@ -4,19 +4,19 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from caregivers.actions.erasure import erase_resident
-from caregivers.actions.leaving import record_leaving, record_return
-from caregivers.actions.merge_rules import RULES
-from caregivers.actions.merging import merge_residents
-from caregivers.actions.row_merging import MergeRefusal, links_to, unique_sets
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, Delivery, Role
 from caregivers.models.deletion import Erasure
 from caregivers.models.submissions import UnsavedForm
-from companion.actions.alerts import attend
-from companion.actions.devices import add_device
+from caregivers.records.actions import record_leaving, record_return
+from caregivers.records.erasure.actions import erase_resident
+from caregivers.records.merging.actions import merge_residents
+from caregivers.records.merging.rows import MergeRefusal, links_to, unique_sets
+from caregivers.records.merging.rules import RULES
+from companion.alerts.actions import attend
+from companion.devices.actions import add_device
+from companion.devices.queries import device_for
 from companion.models import Alert, AlertEvent, Check, Resident, Turn
-from companion.queries.devices import device_for
 from moderator.core.moves import Move
 from moderator.core.vocabulary import Phase, Strategy
 from moderator.core.vocabulary import Role as Speaker

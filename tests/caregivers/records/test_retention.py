@@ -6,8 +6,8 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from caregivers.actions import retention
-from caregivers.jobs.retention import run_purge
+from caregivers.records.retention import actions
+from caregivers.records.retention.jobs import run_purge
 from companion.models import Alert, Conversation, Home, Turn
 from tests.factories import ResidentFactory, TurnFactory, call_for_help
 
@@ -35,7 +35,7 @@ def purge(*flags):
 
 
 def test_a_purge_removes_what_it_said_it_would(history, monkeypatch):
-    monkeypatch.setattr(retention, "BATCH", 1)
+    monkeypatch.setattr(actions, "BATCH", 1)
     assert "keeps everything" in purge()
     Home.objects.update(retention_days=30)
     counts = "Resolved alerts: 1, messages: 2, conversations: 2, reports: 0."

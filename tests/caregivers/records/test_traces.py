@@ -11,10 +11,11 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from caregivers.actions import erasure, traces
-from caregivers.actions.erasure import erase_resident
-from caregivers.jobs.retention import run_purge
 from caregivers.models.deletion import Erasure
+from caregivers.records import deletion
+from caregivers.records.erasure import actions
+from caregivers.records.erasure.actions import erase_resident
+from caregivers.records.retention.jobs import run_purge
 from clara_site.backup import disk
 from companion.models import Alert, Conversation, Home, Resident, Turn
 from tests.caregivers.records.guests import guests_alert
@@ -41,11 +42,11 @@ def leaver(home):
 
 @pytest.fixture
 def killed_backup(settings):
-    workspace = settings.CLARA_DATA_DIR / traces.BACKUP_WORKSPACE
+    workspace = settings.CLARA_DATA_DIR / deletion.BACKUP_WORKSPACE
     workspace.mkdir(exist_ok=True)
     (draft := settings.CLARA_DATA_DIR / ".clara-0.partial").write_text(WORD)
     (workspace / "database.sqlite3").write_text(WORD)
-    (workspace / traces.BACKUP_DRAFT).symlink_to(draft)
+    (workspace / deletion.BACKUP_DRAFT).symlink_to(draft)
 
 
 @pytest.fixture
@@ -87,11 +88,11 @@ def test_a_running_backup_is_left_alone_and_the_erasure_says_that_it_waits(clien
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite's file is rewritten")
 def test_a_large_file_is_rewritten_only_when_nobody_is_talking(leaver, manager, monkeypatch, files_with_the_word):
-    monkeypatch.setattr(traces, "SMALL_DATABASE_BYTES", 0)
+    monkeypatch.setattr(deletion, "SMALL_DATABASE_BYTES", 0)
     TurnFactory()
     erase_resident(resident=leaver, actor=manager)
     assert Erasure.objects.exists()
-    Turn.objects.update(at=timezone.now() - traces.QUIET_FOR)
+    Turn.objects.update(at=timezone.now() - deletion.QUIET_FOR)
     run_purge(timezone.now())
     assert (files_with_the_word(), Erasure.objects.count()) == ([], 0)
 
@@ -103,7 +104,7 @@ def test_an_erasure_that_is_cut_short_says_so_and_is_finished(
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "_forget_what_the_admin_deleted", killed)
+        patch.setattr(actions, "_forget_what_the_admin_deleted", killed)
         with pytest.raises(KeyboardInterrupt):
             erase_resident(resident=leaver, actor=manager)
     assert "is unfinished" in client.get(reverse("today")).text
@@ -118,7 +119,7 @@ def test_a_guests_call_outlasts_the_erasure_of_a_member(manager):
     alert = guests_alert(member, f"{member.name}, I have fallen")
     TurnFactory(resident=None, conversation=alert.conversation, speaker="clara", text=f"Welcome, {member.name}.")
     alert.conversation.circle.members.create(resident=ResidentFactory())
-    with pytest.raises(erasure.ErasureRefusal, match="still open"):
+    with pytest.raises(actions.ErasureRefusal, match="still open"):
         erase_resident(resident=member, actor=manager)
     Alert.objects.update(resolved_at=timezone.now())
     erase_resident(resident=member, actor=manager)

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from caregivers.models import AuditEntry
-from companion import events
+from companion.knowledge.situation import person_of
 from companion.models import Resident, Unit
-from companion.queries.situation import person_of
+from companion.runtime import nudges
 from tests.factories import ResidentFactory
 
 
@@ -57,11 +57,11 @@ def test_best_interests_needs_a_note_and_a_refusal_covers_the_outside_model(clie
 
 def test_pausing_tells_the_tablet(client, carer, resident, monkeypatch):
     nudged = []
-    monkeypatch.setattr(events, "nudge", nudged.append)
+    monkeypatch.setattr(nudges, "nudge", nudged.append)
     for paused, chat_on in [("yes", False), ("yes", False), ("no", True)]:
         post(client, "pause_resident", resident.pk, paused=paused)
         assert Resident.objects.get().chat_on == chat_on
-    assert nudged == [events.resident_group(resident.pk)] * 3
+    assert nudged == [nudges.resident_group(resident.pk)] * 3
 
 
 def test_those_who_left_are_under_a_filter_and_cannot_be_paired(client, nurse, resident):

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.queries.bank import entries_at
+from companion.knowledge.bank import entries_at
 
 
 @pytest.fixture

@@ -15,13 +15,13 @@ from django.utils import timezone
 
 from benchmarks.model import FOLDER as MODEL_FOLDER
 from caregivers.assistant.models.reports import Report
-from caregivers.jobs.retention import run_purge
 from caregivers.models import User
-from caregivers.queries.retention import held_purge
+from caregivers.records.retention.jobs import run_purge
+from caregivers.records.retention.queries import held_purge
 from clara_site.backup import schema, snapshot
+from companion.devices.queries import COOKIE
 from companion.models import Alert, Check, Home, Turn
 from companion.models.knowledge import Memory
-from companion.queries.devices import COOKIE
 from moderator.models import Circle
 from tests.clara_site.backup import store_home as stored
 

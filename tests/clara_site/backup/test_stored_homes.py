@@ -12,16 +12,16 @@ from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from PIL import Image
 
-from caregivers.actions.two_step import spend_code
+from caregivers.accounts.two_step import spend_code
 from caregivers.assistant.models.library import Passage
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, User
 from caregivers.models.deletion import DeletionState
 from clara_site.backup.schema import Schema
 from clara_site.demo import seeding
+from companion.devices.queries import device_for
 from companion.models import Home, Resident, Turn
 from companion.models.knowledge import Memory
-from companion.queries.devices import device_for
 from moderator.models import Circle
 from tests.clara_site.backup import store_home as stored
 from tests.clara_site.backup.archives import members_of

@@ -6,13 +6,13 @@ from http.client import HTTPConnection
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from caregivers.actions.credentials import make_api_token
+from caregivers.accounts.actions import make_api_token
 from clara_site.serving.own_certificates import authority_for
 from clara_site.serving.tls import Certificates
-from clara_site.serving.worker import load_application
-from companion.actions.devices import add_device
+from clara_site.worker import load_application
+from companion.devices.actions import add_device
+from companion.devices.queries import COOKIE
 from companion.models import Turn
-from companion.queries.devices import COOKIE
 from tests.clara_site.serving.ports import listening
 from tests.factories import ResidentFactory, StaffFactory
 from tests.live import Line

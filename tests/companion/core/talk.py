@@ -3,8 +3,9 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from companion.core.bank import starter_entries
-from companion.core.pipeline import listen, plan
+from companion.core.pipeline import analyse
+from companion.core.replies.bank import starter_entries
+from companion.core.replies.planning import plan
 from companion.core.situation import Exchange, Person, Situation
 
 TUESDAY_AFTERNOON = datetime(2030, 5, 14, 15, 20, tzinfo=UTC)
@@ -18,13 +19,13 @@ class Talk:
 
     def say(self, text):
         before = self.situation
-        hearing = listen(text, before, self.embedder)
-        made = plan(text, hearing, before, self.entries, self.embedder)
-        risk = hearing.risk
+        analysis = analyse(text, before, self.embedder)
+        made = plan(text, analysis, before, self.entries, self.embedder)
+        risk = analysis.risk
         turn = Exchange(
             before.now,
             text,
-            hearing.distress,
+            analysis.distress,
             risk.tier,
             risk.category,
             made.text,

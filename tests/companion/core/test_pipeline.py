@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core.guard.rules import claims_note
+from companion.core import pipeline
+from companion.core.checks.rules import claims_note
 from companion.core.pipeline import answer
 from companion.core.ports import Draft
-from companion.core.risk.tiers import CallStatus, Category, Tier
 from companion.core.situation import Call
-from companion.core.understanding import hearing
+from companion.core.tiers import CallStatus, Category, Tier
 from companion.core.understanding.intent_head import examples
 from tests.companion.core.talk import Talk
 
@@ -35,24 +35,24 @@ def broken(*arguments):
 
 def test_a_reply_says_noted_only_when_a_note_is_stored():
     plans = [Talk(None).say(text) for text, _ in examples()[::8]]
-    tiers = [made.hearing.risk.tier for made in plans if claims_note(made.text) and made.source == "bank"]
+    tiers = [made.analysis.risk.tier for made in plans if claims_note(made.text) and made.source == "bank"]
     assert set(tiers) == {Tier.NOTE}
 
 
 def test_a_lost_object_is_noted_as_one():
-    assert Talk(None).say("I can't find my glasses").hearing.risk.category is Category.LOST_ITEM
+    assert Talk(None).say("I can't find my glasses").analysis.risk.category is Category.LOST_ITEM
 
 
 def test_a_fall_is_heard_when_every_other_stage_fails(monkeypatch, caplog):
-    monkeypatch.setattr(hearing, "feel", broken)
-    monkeypatch.setattr(hearing, "understand", broken)
-    assert Talk(BrokenEmbedder()).say("I've fallen").hearing.risk.category is Category.FALL
+    monkeypatch.setattr(pipeline, "feel", broken)
+    monkeypatch.setattr(pipeline, "understand", broken)
+    assert Talk(BrokenEmbedder()).say("I've fallen").analysis.risk.category is Category.FALL
     assert "fallen" not in caplog.text
 
 
 def test_a_broken_screen_makes_clara_ask(monkeypatch):
-    monkeypatch.setattr(hearing, "screen", broken)
-    assert Talk(None).say("hello").hearing.risk.tier is Tier.CHECK
+    monkeypatch.setattr(pipeline, "screen", broken)
+    assert Talk(None).say("hello").analysis.risk.tier is Tier.CHECK
 
 
 def test_a_broken_embedder_still_leaves_the_right_reply():

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from companion.core.pipeline import analyse
 from companion.core.situation import Situation
-from companion.core.understanding.hearing import listen
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
-from moderator.core.moves import Request
-from moderator.core.state import Circle, Line, Member
+from moderator.core.moves import FacilitatorRequest
+from moderator.core.state import Circle, Contribution, Member
 from moderator.core.strategy import decide
 from moderator.core.themes import starter_themes
 from moderator.core.vocabulary import Role
@@ -27,12 +27,12 @@ def add(circle, line):
 
 
 def say(circle, speaker, text, embedder=None):
-    assessment = assess(text, listen(text, Situation(NOW), embedder), circle, speaker)
-    return add(circle, Line(Role.RESIDENT, speaker, text, circle.now, assessment))
+    assessment = assess(text, analyse(text, Situation(NOW), embedder), circle, speaker)
+    return add(circle, Contribution(Role.RESIDENT, speaker, text, circle.now, assessment))
 
 
 def passes(circle, speaker):
-    return add(circle, Line(Role.RESIDENT, speaker, "", circle.now, passed=True))
+    return add(circle, Contribution(Role.RESIDENT, speaker, "", circle.now, passed=True))
 
 
 def later(circle, seconds):
@@ -41,9 +41,9 @@ def later(circle, seconds):
 
 def next_line(circle, **request):
     """The circle with its next AI line, after any wait, and that line's move."""
-    while (move := decide(circle, Request(**request))).waits:
+    while (move := decide(circle, FacilitatorRequest(**request))).waits:
         circle = later(circle, move.wait_seconds + 0.01)
-    return add(circle, Line(move.role, move.speaker, move.text, circle.now, move=move)), move
+    return add(circle, Contribution(move.role, move.speaker, move.text, circle.now, move=move)), move
 
 
 def opened(*members, **fields):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.circle_simulation import moderated, seats_for
+from moderator.core.assessments import Assessment
 from moderator.core.companions import companions_for
 from moderator.core.moves import Move
 from moderator.core.strategy import decide
 from moderator.core.summaries import summarise
-from moderator.core.turns import Assessment
 from tests.moderator.core.circles import BREAD, later, next_line, opened, passes, say
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from companion.core.ports import Draft
 from moderator.core.improving import improve, reassess
-from moderator.core.moves import Request
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.state import Member
 from moderator.core.strategy import decide
 from tests.moderator.core.circles import BREAD, opened, say
@@ -23,7 +23,7 @@ class Model:
 
 def after(text):
     circle = say(opened(Member("Ann", "Ann", avoided_topics=("the war",), private_topics=("bingo",))), "Ann", text)
-    return circle, decide(circle, Request(speak=True))
+    return circle, decide(circle, FacilitatorRequest(speak=True))
 
 
 async def test_better_words_are_used_and_the_model_learns_nothing_private():

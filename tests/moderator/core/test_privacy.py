@@ -1,6 +1,6 @@
 import pytest
 
-from moderator.core.moves import Request
+from moderator.core.moves import FacilitatorRequest
 from moderator.core.state import Member
 from moderator.core.strategy import decide
 from tests.moderator.core.circles import BREAD, next_line, opened, say
@@ -9,7 +9,7 @@ from tests.moderator.core.circles import BREAD, next_line, opened, say
 @pytest.mark.parametrize("request_", [{}, {"close": True}, {"call_on": "Ben"}])
 def test_risk_comes_before_everything_and_discloses_nothing(request_):
     circle = say(opened(Member("Ann", "Ann", ("roses",)), "Ben"), "Ann", "I was baking bread and I have chest pain")
-    move = decide(say(circle, "Ben", BREAD), Request(**request_))
+    move = decide(say(circle, "Ben", BREAD), FacilitatorRequest(**request_))
     assert move.strategy == "safety"
     assert "staff" in move.text
     assert not any(word in move.text for word in ("Ann", "chest", "pain", "roses", "bread", "?"))

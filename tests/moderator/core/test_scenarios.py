@@ -2,7 +2,7 @@
 
 import pytest
 
-from moderator.core.state import Line, Member
+from moderator.core.state import Contribution, Member
 from moderator.core.vocabulary import Role
 from tests.moderator.core.circles import BREAD, NOW, add, circle_of, next_line, opened, say
 
@@ -12,7 +12,7 @@ CHAT = "I think it all depends on the day really"
 def test_a_companion_who_holds_the_floor_gives_way_to_a_resident():
     circle = circle_of("Ann")
     for _ in range(4):
-        circle = add(circle, Line(Role.COMPANION, circle.companions[0].key, "Puddings are best.", NOW))
+        circle = add(circle, Contribution(Role.COMPANION, circle.companions[0].key, "Puddings are best.", NOW))
     _, move = next_line(circle)
     assert (move.strategy, move.addressee) == ("active_turn_rebalancing", "Ann")
     assert move.reasoning.rebalancing_applied

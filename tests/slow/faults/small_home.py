@@ -11,8 +11,8 @@ import django
 
 
 def main(pager):
-    from caregivers.actions.credentials import make_api_token
-    from companion.actions.devices import add_device
+    from caregivers.accounts.actions import make_api_token
+    from companion.devices.actions import add_device
     from companion.models import Home
     from tests.factories import ChannelFactory, ResidentFactory, StaffFactory
 

@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from caregivers.assistant.actions.asking import Reply, ask
-from caregivers.assistant.core.answering import BadQuestion
-from caregivers.assistant.core.answers import Answer
-from caregivers.assistant.core.classifier import Classification
-from caregivers.assistant.core.passages import Passage
+from caregivers.assistant.ask.actions import AskResult, ask
+from caregivers.assistant.library.core.answering import BadQuestion
+from caregivers.assistant.library.core.answers import Answer
+from caregivers.assistant.library.core.classifier import Classification
+from caregivers.assistant.library.core.passages import Passage
 from companion.management.base import HomeCommand, numbered_lines, resident_named
 
 
@@ -35,7 +35,9 @@ class Command(HomeCommand):
                     raise CommandError(str(fault)) from fault
                 # Still one answer a line, so that a program can pair them with its questions.
                 faults.append(f"Line {number}: {fault}")
-                reply = Reply(Answer(question, Classification("unknown", 0), reason="bad_question", message=str(fault)))
+                reply = AskResult(
+                    Answer(question, Classification("unknown", 0), reason="bad_question", message=str(fault))
+                )
             heading = f"> {question[:200]}\n" if file else ""
             self.emit(
                 reply.as_json() if options["json"] else heading + _describe(reply.answer) + "\n" * (1 + bool(file))

@@ -7,16 +7,16 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.template.defaultfilters import pluralize
 
-from caregivers.actions.audit import CONSOLE
-from caregivers.assistant.actions.indexing import Report, Superseded
-from caregivers.assistant.actions.library import add_document, library_name, remove_document
-from caregivers.assistant.jobs.library import supply_vectors
+from caregivers.assistant.library.actions import add_document, library_name, remove_document
+from caregivers.assistant.library.documents.formats import check_outside
+from caregivers.assistant.library.documents.reading import MOST_BYTES, UnreadableDocument
+from caregivers.assistant.library.indexing import Report, Superseded
+from caregivers.assistant.library.jobs import supply_vectors
+from caregivers.assistant.library.queries import ready_documents
 from caregivers.assistant.models.library import Document
-from caregivers.assistant.providers.documents.formats import check_outside
-from caregivers.assistant.providers.documents.reading import MOST_BYTES, Refused
-from caregivers.assistant.queries.library import ready_documents
-from companion import configured
+from caregivers.audit import CONSOLE
 from companion.management.base import HomeCommand
+from companion.runtime import configured
 
 _SECONDS_BETWEEN_LINES = 2
 # What Word, Windows and a Mac leave in a folder.
@@ -55,10 +55,10 @@ class Command(HomeCommand):
             name, place = library_name(file.name or str(file)), f"[{number}/{len(files)}]"
             try:
                 if name in taken:
-                    raise Refused(f"{taken[name]} has the same name. Rename one of them")
+                    raise UnreadableDocument(f"{taken[name]} has the same name. Rename one of them")
                 report = self.reporter(f"{place} {name}")
                 document = add_document(name=name, content=_read(file), actor=CONSOLE, report=report)
-            except (Refused, Superseded) as refusal:
+            except (UnreadableDocument, Superseded) as refusal:
                 cause = str(refusal) or "it was removed or replaced while it was being read"
                 refused.append(name)
                 self.stderr.write(f"{place} {file} was refused: {cause}.")
@@ -104,12 +104,14 @@ def _read(file: Path) -> bytes:
     try:
         size = file.stat().st_size
         if not file.is_file():
-            raise Refused("the folder has no files that can be read" if file.is_dir() else "it is not a file")
+            raise UnreadableDocument(
+                "the folder has no files that can be read" if file.is_dir() else "it is not a file"
+            )
         check_outside(file.name, size)
         with file.open("rb") as stream:
             return stream.read(MOST_BYTES + 1)
     except OSError as error:
-        raise Refused(f"it cannot be read: {error.strerror}") from error
+        raise UnreadableDocument(f"it cannot be read: {error.strerror}") from error
 
 
 def _as_json(document: Document) -> dict[str, Any]:

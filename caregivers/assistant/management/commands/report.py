@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from caregivers.assistant.actions.reports import note_in_audit
-from caregivers.assistant.core.reports import artifacts, composition
-from caregivers.assistant.core.reports.charter import BadRequest
-from caregivers.assistant.jobs.reports import write_now
 from caregivers.assistant.models.reports import Report
+from caregivers.assistant.reports.actions import note_in_audit
+from caregivers.assistant.reports.core import artifacts, composition
+from caregivers.assistant.reports.core.charter import BadRequest
+from caregivers.assistant.reports.jobs import write_now
 from caregivers.models import AuditEntry
 from companion.management.base import HomeCommand, resident_named
 

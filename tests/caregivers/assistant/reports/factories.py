@@ -2,8 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from caregivers.assistant.core.reports import artifacts, charter
-from caregivers.assistant.core.reports.artifacts import (
+from caregivers.assistant.models.reports import Report
+from caregivers.assistant.reports.core import artifacts, charter
+from caregivers.assistant.reports.core.artifacts import (
     Claim,
     Evidence,
     Outcome,
@@ -13,9 +14,8 @@ from caregivers.assistant.core.reports.artifacts import (
     Source,
     Stage,
 )
-from caregivers.assistant.jobs.reports import write_now
-from caregivers.assistant.models.reports import Report
-from companion.actions import alerts
+from caregivers.assistant.reports.jobs import write_now
+from companion.alerts import actions
 from tests.factories import TurnFactory, call_for_help
 
 
@@ -36,8 +36,8 @@ def prose(work):
 
 def closed_alert(resident, actor, category, text, at, *, wait=30, outcome="nurse", note=""):
     alert = call_for_help(resident, category, text, now=at)
-    alerts.acknowledge(alert=alert, actor=actor, now=at + timedelta(seconds=wait))
-    return alerts.resolve(alert=alert, actor=actor, outcome=outcome, note=note, now=at + timedelta(minutes=15))
+    actions.acknowledge(alert=alert, actor=actor, now=at + timedelta(seconds=wait))
+    return actions.resolve(alert=alert, actor=actor, outcome=outcome, note=note, now=at + timedelta(minutes=15))
 
 
 def exchange(resident, text, at, subtype="", **details):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caregivers.assistant.core.reports import critic, planner
-from caregivers.assistant.core.reports.artifacts import Person, Request
-from caregivers.assistant.core.reports.charter import BadRequest, Directory, frame
+from caregivers.assistant.reports.core import critic, planner
+from caregivers.assistant.reports.core.artifacts import Person, Request
+from caregivers.assistant.reports.core.charter import BadRequest, Directory, frame
 
 NOW = datetime(2026, 3, 29, 7, 30, tzinfo=UTC)
 PEOPLE = [

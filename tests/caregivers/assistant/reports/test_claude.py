@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import pytest
 
-from caregivers.assistant.core.reports import planner, rewording
-from caregivers.assistant.core.reports.artifacts import Claim
+from caregivers.assistant.reports.core import planner, rewording
+from caregivers.assistant.reports.core.artifacts import Claim
 from tests.caregivers.assistant.reports.factories import prose, written
 from tests.caregivers.assistant.reports.test_charter import charter
 from tests.fakes.messages_api import ERROR, TRUNCATE, MessagesAPI

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from caregivers.actions.residents import keep_note
-from caregivers.assistant.actions import reports as actions
-from caregivers.assistant.core.reports import claude
+from caregivers.assistant.reports import actions
+from caregivers.assistant.reports.core import claude
+from caregivers.residents.actions import keep_note
 from companion.models import Note
 from tests.caregivers.assistant.reports.factories import ago, exchange, prose, written
 

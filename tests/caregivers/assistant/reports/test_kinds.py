@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from caregivers.assistant.core.reports import composition, judge
 from caregivers.assistant.models.library import Document
+from caregivers.assistant.reports.core import composition, judge
 from companion.models import Alert, Note, Turn
 from tests.caregivers.assistant.reports.factories import ago, closed_alert, exchange, prose, written
 from tests.factories import ResidentFactory, TurnFactory, call_for_help

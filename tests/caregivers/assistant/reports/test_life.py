@@ -8,16 +8,16 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from caregivers.actions.erasure import ErasureRefusal, erase_resident
-from caregivers.actions.retention import purge
-from caregivers.assistant.actions import reports as actions
-from caregivers.assistant.actions.report_writing import claim, write_stage
-from caregivers.assistant.core.reports import artifacts
-from caregivers.assistant.core.reports.artifacts import Request
-from caregivers.assistant.jobs.reports import write_a_stage
 from caregivers.assistant.models.reports import Report
-from caregivers.assistant.queries.reports import reports_for
+from caregivers.assistant.reports import actions
+from caregivers.assistant.reports.core import artifacts
+from caregivers.assistant.reports.core.artifacts import Request
+from caregivers.assistant.reports.jobs import write_a_stage
+from caregivers.assistant.reports.queries import reports_for
+from caregivers.assistant.reports.stages import claim, write_stage
 from caregivers.models import AuditEntry
+from caregivers.records.erasure.actions import ErasureRefusal, erase_resident
+from caregivers.records.retention.actions import purge
 from companion.models import Resident
 from tests.caregivers.assistant.reports.factories import ago, closed_alert, prose, stored_report, written
 from tests.factories import StaffFactory, UnitFactory

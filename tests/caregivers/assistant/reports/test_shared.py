@@ -4,12 +4,12 @@ import json
 
 from django.urls import reverse
 
-from caregivers.actions.erasure import erase_resident
-from caregivers.assistant.actions import reports as actions
-from caregivers.assistant.actions.report_writing import claim, write_stage
-from caregivers.assistant.core.reports import artifacts, composition, redaction
-from caregivers.assistant.core.reports.artifacts import Request
 from caregivers.assistant.models.reports import Report
+from caregivers.assistant.reports import actions
+from caregivers.assistant.reports.core import artifacts, composition, redaction
+from caregivers.assistant.reports.core.artifacts import Request
+from caregivers.assistant.reports.stages import claim, write_stage
+from caregivers.records.erasure.actions import erase_resident
 from companion.models import Resident, Turn
 from tests.caregivers.assistant.reports.factories import ago, closed_alert, exchange, prose, stored_report, written
 from tests.caregivers.records.guests import guests_alert

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from django.utils import timezone
 
-from caregivers.assistant.core.reports import charter, digest, planner, process
-from caregivers.assistant.core.reports.artifacts import Claim, Digest, Draft, Evidence, Request, Stage, Step, Work
-from caregivers.assistant.core.reports.critic import criticise
-from caregivers.assistant.core.reports.desk import NoIntent
-from caregivers.assistant.queries.report_records import HomeRecords
-from caregivers.assistant.queries.reports import directory_for
+from caregivers.assistant.reports.core import charter, digest, planner, process
+from caregivers.assistant.reports.core.artifacts import Claim, Digest, Draft, Evidence, Request, Stage, Step, Work
+from caregivers.assistant.reports.core.critic import criticise
+from caregivers.assistant.reports.core.desk import NoIntent
+from caregivers.assistant.reports.home_records import HomeRecords
+from caregivers.assistant.reports.queries import directory_for
 from companion.models import Turn
 from tests.caregivers.assistant.reports.factories import prose, written
 from tests.caregivers.assistant.reports.test_charter import charter as framed

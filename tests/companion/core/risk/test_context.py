@@ -1,7 +1,7 @@
 import pytest
 
 from companion.core.risk.screen import screen
-from companion.core.risk.tiers import Category, Tier
+from companion.core.tiers import Category, Tier
 from tests.companion.core.risk.situations import said, situation
 
 

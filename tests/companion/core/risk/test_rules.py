@@ -2,8 +2,8 @@ import pytest
 
 from companion.core.risk.rules import CERTAIN, HINTS, heard_by_rules, rules
 from companion.core.risk.screen import screen
-from companion.core.risk.tiers import Category, Tier, Verdict
 from companion.core.situation import TriggerPhrase
+from companion.core.tiers import Category, Tier, Verdict
 from tests.companion.core.risk.situations import situation
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from benchmarks.risk_training.corpus import tap_replies
 from companion.core.risk.screen import screen
-from companion.core.risk.tiers import Category, Tier
+from companion.core.tiers import Category, Tier
 from tests.companion.core.risk.situations import situation
 
 CHATTER = "We had a nice walk round the garden and looked at the roses. "

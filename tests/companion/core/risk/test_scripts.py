@@ -4,8 +4,8 @@ import pytest
 
 from companion.core.risk.scripts import script
 from companion.core.risk.status import status_line
-from companion.core.risk.tiers import SAFEGUARDING, CallStatus, Category, CheckAnswer, Risk, Tier
 from companion.core.situation import Call, Person
+from companion.core.tiers import SAFEGUARDING, CallStatus, Category, CheckAnswer, Risk, Tier
 from tests.companion.core.risk.situations import said, situation
 
 ALERTING = [category for category in Category if category.tier.alerts]

@@ -1,0 +1,1 @@
+"""How members of staff prove who they are: signing in, passwords, the second step, tokens and stations."""

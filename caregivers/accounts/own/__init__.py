@@ -1,0 +1,1 @@
+"""The pages on which someone looks after their own account."""

@@ -1,0 +1,80 @@
+"""What a roster would do to this home, and the residents, present and erased, that it is compared with."""
+
+from collections import defaultdict
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from caregivers.admissions.roster.dates import Order
+from caregivers.admissions.roster.identity import IDENTIFYING, erasure_marks
+from caregivers.admissions.roster.plan import ImportPlan, UnitNames, make_plan
+from caregivers.admissions.roster.questions import Answers
+from caregivers.admissions.roster.reading import read_roster
+from caregivers.admissions.roster.register import Known
+from caregivers.admissions.roster.table import Table, read_table
+from caregivers.admissions.roster.values import STORED, Details, ListedPerson, RosterRefusal, RosterRow
+from caregivers.models import User
+from caregivers.models.admission import ErasedIdentity, FormerRecord, FormerUnitName, RosterUpload
+from companion.models import Home, Resident, Unit
+from companion.providers.child_reader import ChildReader, TooDemanding
+
+_reader = ChildReader(most_seconds=120)
+
+
+def known_residents(residents: QuerySet[Resident]) -> list[Known]:
+    former: dict[int, list[Details]] = defaultdict(list)
+    for record in FormerRecord.objects.filter(resident__in=residents):
+        names = {name: record.details[name] for name in IDENTIFYING if record.details.get(name)}
+        former[record.resident_id].append(names | {"record_id": record.record_id})
+    columns = ["unit__name" if name == "unit" else name for name in STORED]
+    return [
+        Known(
+            details={name: str(value or "") for name, value in zip(STORED, values, strict=True)},
+            imported=imported,
+            pk=pk,
+            former=tuple(former.get(pk, ())),
+            has_left=presence != Resident.Presence.HERE,
+            has_died=presence == Resident.Presence.DIED,
+        )
+        for pk, presence, imported, *values in residents.order_by("pk").values_list(
+            "pk", "presence", "imported", *columns
+        )
+    ]
+
+
+def erasure_digests(details: Details) -> set[str]:
+    """Keyed with the home's secret, so that the database alone cannot be used to test a guess at a name."""
+    return {salted_hmac("clara.erased", mark, algorithm="sha256").hexdigest() for mark in erasure_marks(details)}
+
+
+def erased_among(entries: list[ListedPerson]) -> frozenset[str]:
+    """The record ids of the rows that describe someone who was erased."""
+    erased = set(ErasedIdentity.objects.values_list("digest", flat=True))
+    return frozenset(
+        entry.details["record_id"] for entry in entries if erased and erasure_digests(entry.details) & erased
+    )
+
+
+def read_file(content: bytes, sheet_name: str = "") -> Table:
+    """In a process of its own, so that no file can take the memory of the one that answers calls."""
+    try:
+        return _reader.run(read_table, content, sheet_name)
+    except TooDemanding:
+        raise RosterRefusal(
+            "The file needs far more memory or time to read than a roster does. Copy the roster alone to a new file."
+        ) from None
+
+
+def plan_import(lines: list[RosterRow], date_order: Order | None = None, answers: Answers | None = None) -> ImportPlan:
+    roster = read_roster(lines, today=Home.load().local_time().date(), date_order=date_order)
+    units = UnitNames(
+        present=list(Unit.objects.values_list("name", flat=True)),
+        former=dict(FormerUnitName.objects.values_list("name", "unit__name")),
+    )
+    residents = known_residents(Resident.objects.all())
+    return make_plan(roster, residents, units, answers or {}, erased_among(roster.entries))
+
+
+def uploads_of(user: User) -> QuerySet[RosterUpload]:
+    return RosterUpload.objects.filter(user=user, expires_at__gt=timezone.now())

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from caregivers.admissions import views
+
+urlpatterns = [
+    path("residents/import/", views.upload, name="import_roster"),
+    path("residents/import/<int:pk>/", views.review, name="review_roster"),
+    path("residents/import/cancel/", views.cancel, name="cancel_roster"),
+]

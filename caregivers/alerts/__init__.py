@@ -1,0 +1,1 @@
+"""The live board, and the steps that staff take on an alert."""

@@ -1,0 +1,1 @@
+"""Answering staff's questions, from the library or from a resident's records."""

@@ -1,0 +1,1 @@
+"""The home's policies and guidance: uploading, indexing and searching them."""

@@ -1,0 +1,1 @@
+"""Handovers, family updates and other reports, drafted from the records."""

@@ -1,0 +1,51 @@
+"""The words that reports listen for, and the steps that they can take."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from companion.core.text.plain import fold
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / name).read_text(encoding="utf-8"))
+
+
+WORDS, KINDS, STEPS, PROMPTS = (_read(f"{name}.toml") for name in ("words", "kinds", "steps", "prompts"))
+
+
+def listed(phrases: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, phrases.split(","))))
+
+
+@cache
+def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    """Whole words in folded text. A final * allows any ending."""
+    options = [re.escape(phrase).replace(r"\*", r"\w{0,12}") for phrase in sorted(phrases, key=len, reverse=True)]
+    return re.compile(rf"\b(?:{'|'.join(options) or '(?!)'})\b")
+
+
+def holds(text: str, phrases: str | Iterable[str]) -> bool:
+    return bool(pattern(listed(phrases) if isinstance(phrases, str) else tuple(phrases)).search(fold(text)))
+
+
+@dataclass(frozen=True)
+class Topic:
+    label: str
+    asks: tuple[str, ...]
+    # In a note or a message.
+    signs: tuple[str, ...]
+    categories: tuple[str, ...]
+    retrievals: tuple[str, ...]
+
+
+TOPICS = {
+    key: Topic(row["label"], *(listed(row.get(part, "")) for part in ("asks", "signs", "categories", "retrievals")))
+    for key, row in _read("topics.toml").items()
+}
+# The topic of a step that looks for the request's own words.
+SUBJECT = "subject"

@@ -1,0 +1,1 @@
+"""Planning and leading circles, as staff see them."""

@@ -1,0 +1,1 @@
+"""The care home itself: its first manager, its settings and its units."""

@@ -1,0 +1,1 @@
+"""Flagging a sudden change from a resident's usual talk."""

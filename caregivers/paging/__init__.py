@@ -1,0 +1,1 @@
+"""Sending alerts to pagers, phones and chat rooms."""

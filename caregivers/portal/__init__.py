@@ -1,0 +1,1 @@
+"""What every staff page and API resource is built on."""

@@ -1,0 +1,9 @@
+"""Apart from `api`, because REST framework imports this while it is defining the views that `api` builds on."""
+
+from rest_framework.pagination import PageNumberPagination
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000

@@ -1,0 +1,1 @@
+"""Removing a resident for good."""

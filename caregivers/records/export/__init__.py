@@ -1,0 +1,1 @@
+"""Exporting all of one resident's data."""

@@ -1,0 +1,1 @@
+"""Deleting conversations that are older than the home keeps."""

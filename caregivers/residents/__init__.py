@@ -1,0 +1,1 @@
+"""A resident's profile, consent, key people, topics and notes."""

@@ -1,0 +1,1 @@
+"""Reading what Clara said and decided, and correcting it."""

@@ -1,0 +1,1 @@
+"""The home's own test cases for the risk screen."""

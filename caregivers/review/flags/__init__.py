@@ -1,0 +1,1 @@
+"""Flagging one of Clara's replies, and a senior's review of it."""

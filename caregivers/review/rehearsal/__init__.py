@@ -1,0 +1,1 @@
+"""Trying a sentence on Clara."""

@@ -1,0 +1,1 @@
+"""Reading a resident's conversations."""

@@ -1,0 +1,1 @@
+"""A manager's changes to other people's accounts."""

@@ -1,0 +1,1 @@
+"""The answers and memories that staff teach Clara."""

@@ -1,0 +1,1 @@
+"""Work that starts and stops with the server."""

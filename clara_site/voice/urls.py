@@ -1,9 +1,0 @@
-from django.urls import path
-
-from clara_site.voice import views
-
-urlpatterns = [
-    path("", views.abilities, name="voice"),
-    path("hear/", views.hear, name="voice_hear"),
-    path("say/", views.say, name="voice_say"),
-]

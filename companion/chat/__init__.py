@@ -1,0 +1,1 @@
+"""A message from socket to reply: read `sockets`, `messages`, `turns`, `companion.core.pipeline` and `actions`."""

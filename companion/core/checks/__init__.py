@@ -1,0 +1,1 @@
+"""Whether a reply is whole, safe and true. `review` is the way in."""

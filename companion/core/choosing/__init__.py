@@ -1,1 +1,0 @@
-"""Which reply from the bank answers a message. `planning` is the way in."""

@@ -1,1 +1,0 @@
-"""The English of a sentence: its spelling, words and phrases, apart from what Clara makes of it."""

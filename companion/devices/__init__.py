@@ -1,0 +1,1 @@
+"""A resident's tablet: pairing it, and the pages that it shows."""

@@ -1,0 +1,1 @@
+"""What Clara knows when a message arrives: the resident, approved answers and memories, and the bank."""

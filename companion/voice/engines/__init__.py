@@ -1,0 +1,1 @@
+"""Whisper and Piper, with their files and audio. No Django."""

@@ -1,3 +1,0 @@
-from tests.caregivers.screening.conftest import nurse, resident
-
-__all__ = ["nurse", "resident"]
