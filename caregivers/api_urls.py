@@ -12,11 +12,6 @@ from caregivers.circles.api import CircleViewSet
 from caregivers.residents.api import ComfortTopicViewSet, NoteViewSet, ResidentViewSet
 from caregivers.review.transcripts.api import ConversationViewSet, TurnViewSet
 
-router = DefaultRouter()
-router.include_format_suffixes = False
-
-app_name = "api"
-
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
@@ -24,6 +19,8 @@ def docs(request: HttpRequest) -> HttpResponse:
     return render(request, "caregivers/api/docs.html")
 
 
+router = DefaultRouter()
+router.include_format_suffixes = False
 router.register("alerts", AlertViewSet, "alert")
 router.register("residents", ResidentViewSet, "resident")
 router.register("notes", NoteViewSet, "note")
@@ -31,6 +28,8 @@ router.register("comfort-topics", ComfortTopicViewSet, "comfort-topic")
 router.register("conversations", ConversationViewSet, "conversation")
 router.register("circles", CircleViewSet, "circle")
 router.register("turns", TurnViewSet, "turn")
+
+app_name = "api"
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),

@@ -1,7 +1,4 @@
-"""The front page, and the page for when a request fails.
-
-The page for when a request fails. It is drawn without the database, which may be the cause.
-"""
+"""The front page, and the page for when a request fails."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -29,6 +26,7 @@ def front_page(request: HttpRequest) -> HttpResponse:
 
 
 def failure_page(request: HttpRequest) -> HttpResponse:
+    # It is drawn without the database, which may be the cause.
     if COOKIE in request.COOKIES and request.path in map(reverse, ("front", "chat", "pair")):
         # The socket may still work, and if it does not, a press of Help is kept until it does.
         return HttpResponse(spare_page(), status=500)

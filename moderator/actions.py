@@ -9,13 +9,14 @@ from django.db import transaction
 from django.db.models import Max, Q
 from django.utils import timezone
 
+from companion.core.vocabulary import EngagementLevel
 from companion.knowledge.actions import suggest_memory, suggest_topic
 from companion.models import Conversation, Resident
 from moderator import nudges
 from moderator.core.companions import companions_for
 from moderator.core.state import MAX_RESIDENTS
 from moderator.core.themes import starter_themes
-from moderator.core.vocabulary import HookType, Level
+from moderator.core.vocabulary import HookType
 from moderator.models import Circle, Member, Theme
 from moderator.models.themes import PROMPT_FIELDS
 from moderator.queries import core_line, lines_of
@@ -151,7 +152,7 @@ def _suggest_from(circle: Circle) -> None:
             continue
         if any(hook.type is HookType.PERSONAL_STORY for hook in assessment.hooks):
             suggest_memory(turn=line.turn)
-        if assessment.engagement.level is Level.HIGH:
+        if assessment.engagement.level is EngagementLevel.HIGH:
             for topic in {hook.topic for hook in assessment.hooks if hook.topic}:
                 suggest_topic(turn=line.turn, topic=topic)
 

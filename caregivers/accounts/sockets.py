@@ -1,9 +1,6 @@
-"""Who is behind a staff socket.
+"""Who is behind a staff socket. It is asked again at every look, so that signing out or idling ends it.
 
-Who is behind a staff socket. It is asked again at every look, so that signing out or idling ends it.
-
-Which credentials may open a board, kept in memory for when the database cannot say.
-
+The credentials that may open a board are also kept in memory, for when the database cannot say.
 Only digests are kept. A board that is let in this way is told of unsaved calls and of nothing else, which is no more
 than a signed-out station shows: a place and a tier.
 """

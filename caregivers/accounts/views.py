@@ -1,6 +1,6 @@
 """Signing in and out, and a forgotten password.
 
-Signing in and out. A session begins only after the last step, so nothing needs to ask for the code again.
+A session begins only after the last step, so nothing needs to ask for the code again.
 """
 
 from typing import Any

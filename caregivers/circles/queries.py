@@ -9,16 +9,21 @@ from caregivers import access
 from caregivers.models import User
 from caregivers.portal.charts import Bar, Series, bars, columns
 from caregivers.portal.charts.chart import Tone
+from companion.core.vocabulary import EngagementLevel
 from companion.models import Resident
 from moderator.core import state as core
 from moderator.core.assessments import Assessment
 from moderator.core.summaries import Summary, summarise
-from moderator.core.vocabulary import Level, Role
+from moderator.core.vocabulary import Role
 from moderator.models import Circle, Line, Member
 from moderator.queries import lines_of, state_of
 
 CIRCLES_CHARTED = 12
-_TONES: dict[Level, Tone] = {Level.HIGH: "calm", Level.MEDIUM: "blue", Level.LOW: "amber"}
+_TONES: dict[EngagementLevel, Tone] = {
+    EngagementLevel.HIGH: "calm",
+    EngagementLevel.MEDIUM: "blue",
+    EngagementLevel.LOW: "amber",
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ def engagement_over_time(resident: Resident, user: User) -> Any:
     recent = list(places[:CIRCLES_CHARTED])[::-1]
     rows = said.filter(member__in=recent).values_list("member", "assessment")
     counts = Counter((place, Assessment.from_json(stored).engagement.level) for place, stored in rows if stored)
-    high, turns = sum(counts[place.pk, Level.HIGH] for place in recent), counts.total()
+    high, turns = sum(counts[place.pk, EngagementLevel.HIGH] for place in recent), counts.total()
     return columns(
         "Engagement, circle by circle",
         f"{resident.name} was highly engaged in {high} of {turns} turns." if turns else "No turns in a circle yet.",

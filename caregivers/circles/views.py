@@ -1,6 +1,6 @@
 """Planning, leading and looking back on circles, and the lounge's screen.
 
-One screen that a whole circle can see. It shows nothing that is for staff, and never whose call is open.
+A whole circle can see the lounge's screen, so it shows nothing that is for staff, and never whose call is open.
 """
 
 from collections.abc import Callable

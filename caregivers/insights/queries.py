@@ -25,13 +25,13 @@ from django.db.models import (
 from django.db.models.fields import CharField, TextField
 from django.db.models.functions import Coalesce, Concat, ExtractHour, TruncDate
 
-from caregivers.portal.speech import SPOKEN
 from companion.alerts.actions import BECAME_URGENT, NOT_ATTENDED, UNANSWERED
 from companion.core.replies.small_talk import ON_A_SUBJECT
 from companion.core.risk.context import DISTRESSED
 from companion.core.tiers import Tier
 from companion.core.vocabulary import Intent, Source
 from companion.models import Alert, AlertEvent, BankEntry, ComfortTopic, Turn
+from companion.models.conversations import SPOKEN
 
 NEARBY = timedelta(minutes=10)
 # Well clear of distress, so that a slight easing is not called calm.

@@ -1,6 +1,6 @@
 """What staff have lately done about one person's alerts, and the restricted episode behind an alert.
 
-The restricted episode behind an alert. The caller must check that the reader handles safeguarding.
+Before showing a restricted episode, the caller must check that the reader handles safeguarding.
 """
 
 from datetime import datetime, timedelta

@@ -146,13 +146,9 @@ def record_reply(*, to: Turn, reply: Reply, now: datetime) -> Turn:
         source=reply.source.value,
         entry_key=reply.entry_key,
         repeats=reply.repeats,
-        trace={
-            **reply.trace,
-            "provenance": reply.provenance.value,
-            "rule": reply.rule,
-            "attempts": reply.attempts,
-            "pacing": reply.pacing.as_json(),
-        },
+        attempts=reply.attempts,
+        pacing=reply.pacing.as_json(),
+        trace={**reply.trace, "pacing": reply.pacing.as_json()},
     )
     try:
         with transaction.atomic():

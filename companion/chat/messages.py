@@ -12,6 +12,7 @@ from django.utils import timezone
 from companion.chat import remembered, screening, turns, unsaved_calls
 from companion.chat.actions import claim_introduction
 from companion.chat.remembered import Tablet
+from companion.core.replies.pacing import at_once
 from companion.core.replies.tap_replies import tap_replies
 from companion.core.tiers import HELP_BUTTON, Risk
 from companion.core.vocabulary import Source
@@ -56,7 +57,7 @@ async def screen(tablet: Tablet, message: Message) -> Risk:
 
 
 async def store(tablet: Tablet, message: Message, risk: Risk) -> turns.StoredMessage:
-    """`risk` is what `screen` made of it. Raises what `talking.hear` does."""
+    """`risk` is what `screen` made of it. Raises what `turns.store_message` does."""
     if not risk.tier.alerts:
         return await _store_where_said(tablet, message, risk)
     tablet = remembered.latest(tablet)
@@ -112,7 +113,8 @@ def _frame_of(stored_message: turns.StoredMessage, reply: Turn, to: str | int) -
         "type": "reply",
         "to": to,
         "text": reply.text,
-        "pacing": reply.trace["pacing"],
+        # A reply that an earlier version stored has no pacing.
+        "pacing": reply.pacing or at_once(reply.text).as_json(),
         **({"photo": photo} if photo else {}),
         "urgent": scripted,
         "private": reply.restricted,
@@ -122,6 +124,6 @@ def _frame_of(stored_message: turns.StoredMessage, reply: Turn, to: str | int) -
 
 
 def _count(reply: Turn, seconds: float) -> None:
-    fell_back = reply.source == Source.BANK and reply.trace["attempts"] > 0
+    fell_back = reply.source == Source.BANK and reply.attempts > 0
     metrics.REPLIES.add(source=reply.source, fallback=str(fell_back).lower())
     metrics.REPLY_SECONDS.observe(seconds, source=reply.source)

@@ -1,6 +1,6 @@
 """Screens each message as it arrives, without the database, so that a call for help is known before it queues.
 
-The result only decides what goes first and what must be sounded if it cannot be stored. `talking.hear` screens the
+The result only decides what goes first and what must be sounded if it cannot be stored. `store_message` screens the
 message again with all that the database knows, and that is the decision which is stored.
 """
 
@@ -33,7 +33,7 @@ _arrivals = itertools.count()
 
 
 async def screen_on_arrival(text: str, resident_id: int | None) -> Risk:
-    """Never raises: if this screen breaks, the message is treated as ordinary and `talking.hear` still screens it."""
+    """Never raises: if this screen breaks, the message is treated as ordinary and `store_message` screens it."""
     try:
         if risk := plain_emergency(text):
             return risk

@@ -1,4 +1,7 @@
-"""The steps that every message takes: screen and store it, compose a checked reply, store the reply."""
+"""The steps that every message takes: screen and store it, compose a checked reply, store the reply.
+
+`companion.core.pipeline` makes the decisions, and `actions` writes them.
+"""
 
 import logging
 from dataclasses import dataclass, replace
@@ -139,7 +142,7 @@ async def store_message(
 
 
 async def screen_in_context(resident_id: int, text: str) -> Risk:
-    """What `hear` would make of the text. Nothing is stored."""
+    """What `store_message` would make of the text. Nothing is stored."""
     around = await run_read_only(
         lambda: _surroundings(Resident.objects.get(pk=resident_id), Home.load(), timezone.now())
     )

@@ -150,7 +150,7 @@ def _trace(plan: Plan, generation: Generation, source: Source, generation_ms: in
         "rule": plan.rule,
         "subtype": plan.subtype.value,
         "knowledge": {"kind": known.kind, "id": known.id} if known and known.key == plan.entry_key else None,
-        "engagement": None if plan.engagement is None else plan.engagement.name.lower(),
+        "engagement": None if plan.engagement is None else plan.engagement.value,
         "frame": plan.frame_key if source is Source.BANK else "",
         "repeats": plan.repeats,
         "source": source.value,

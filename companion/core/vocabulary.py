@@ -30,6 +30,18 @@ class Provenance(StrEnum):
     DEFAULT = "default"
 
 
+class EngagementLevel(StrEnum):
+    """How much a resident is taking part, alone with Clara or in a circle, and so how much may be asked of them."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    @property
+    def rank(self) -> int:
+        return list(EngagementLevel).index(self)
+
+
 class Source(StrEnum):
     SCRIPT = "script"
     BANK = "bank"

@@ -34,7 +34,7 @@ def find_suggestions(*, most: int) -> int:
         said = reply.reply_to
         if not said or not said.resident or said.restricted:
             continue
-        if said.tier in (Tier.NONE, Tier.NOTE) and not reply.trace.get("knowledge"):
+        if said.tier in (Tier.NONE, Tier.NOTE) and not reply.is_staff_words:
             try:
                 _read(said, reply, said.resident, known(said.resident))
             except Exception as error:

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from companion.core.situation import Answer, Memory
 from companion.core.tiers import Tier
 from companion.models.fields import categories, tiers
 from companion.models.residents import Resident
@@ -66,7 +67,12 @@ class Turn(models.Model):
     source = models.CharField(max_length=12, blank=True)
     entry_key = models.CharField(max_length=80, blank=True)
     repeats = models.PositiveSmallIntegerField(default=0)
+    # How many times a language model was asked for it.
+    attempts = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # As the `reply` frame carries it, so that a message which is sent again gets the same frame.
+    pacing = models.JSONField(null=True, blank=True)
 
+    # For people to read. No decision may depend on it, because its shape differs between versions.
     trace = models.JSONField(default=dict, blank=True)
 
     class Meta:
@@ -90,3 +96,12 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
+
+    @property
+    def is_staff_words(self) -> bool:
+        """Whether this reply was an answer or a memory that staff approved."""
+        return self.entry_key.partition(":")[0] in (Answer.kind, Memory.kind)
+
+
+# The turns that are a resident's own words, which a press of Help is not.
+SPOKEN = models.Q(speaker=Turn.Speaker.RESIDENT, pressed_help=False)

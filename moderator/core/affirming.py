@@ -1,13 +1,14 @@
 """The first words of a line: an answer to what has just been said."""
 
 from companion.core.text.plain import words
+from companion.core.vocabulary import EngagementLevel
 from moderator.core.assessments import Assessment
 from moderator.core.balance import asked_by
 from moderator.core.checking import Checker
 from moderator.core.hooks import MENTION, shared_by
 from moderator.core.plans import MovePlan
 from moderator.core.state import Contribution
-from moderator.core.vocabulary import Level, Role, Strategy
+from moderator.core.vocabulary import Role, Strategy
 from moderator.core.voice import Voice, choice_in, listed
 
 
@@ -46,7 +47,7 @@ def answers(line: Contribution, voice: Voice, checker: Checker, companion: str =
         for phrase in voice.phrases(f"lead.{_kind(hook.sort, hook.phrase, turn)}", name=name, detail=hook.phrase)[:2]
     ]
     concerned = voice.phrases(f"lead.{turn.concern}", name=name) if turn.concern != "choice" else []
-    plainly = "warm" if turn.engagement.level is Level.HIGH else "short" if turn.engagement.short else "plain"
+    plainly = "warm" if turn.engagement.level is EngagementLevel.HIGH else "short" if turn.engagement.short else "plain"
     return (specific[:3] or concerned) + voice.phrases(f"lead.{plainly}", name=name)
 
 

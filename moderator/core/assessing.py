@@ -25,7 +25,7 @@ _LITTLE_SAID = 10
 
 
 def assess(text: str, analysis: Analysis, circle: Circle, speaker: str, during_a_call: bool = False) -> Assessment:
-    """`hearing` is from `listen`; `circle` is as it was before this turn by member `speaker`."""
+    """`analysis` is from `pipeline.analyse`; `circle` is as it was before this turn by member `speaker`."""
     said, risk = read(text), analysis.risk
     length = len(words(text))
     answer = _plain_answer(text, said, circle, speaker)

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from companion.core.tiers import Tier
-from moderator.core.vocabulary import HookType, Level
+from companion.core.vocabulary import EngagementLevel
+from moderator.core.vocabulary import HookType
 
 SHORT_WORDS = 5
 _UNCLEAR, _STRONG, _FULL_WORDS = 0.4, 0.7, 10
@@ -20,11 +21,11 @@ class Engagement:
     has_distress: bool = False
 
     @property
-    def level(self) -> Level:
+    def level(self) -> EngagementLevel:
         if self.has_distress or self.has_confusion or self.clarity < _UNCLEAR:
-            return Level.LOW
+            return EngagementLevel.LOW
         rich = min(self.emotional_engagement, self.clarity) >= _STRONG and self.length >= _FULL_WORDS
-        return Level.HIGH if rich else Level.MEDIUM
+        return EngagementLevel.HIGH if rich else EngagementLevel.MEDIUM
 
     @property
     def short(self) -> bool:

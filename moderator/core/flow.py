@@ -4,6 +4,7 @@ from collections import Counter
 
 from companion.core.text.plain import words
 from companion.core.understanding.subjects import starter_subjects, stems
+from companion.core.vocabulary import EngagementLevel
 from moderator.core import hooks
 from moderator.core.assessments import Assessment, Hook
 from moderator.core.balance import ahead, asked_by, invitations, willing
@@ -11,9 +12,13 @@ from moderator.core.checking import Checker
 from moderator.core.plans import MovePlan
 from moderator.core.state import Circle, Contribution
 from moderator.core.timing import phase_of
-from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
+from moderator.core.vocabulary import Depth, Phase, Role, Strategy
 
-_DEPTHS = {Level.LOW: Depth.CONCRETE, Level.MEDIUM: Depth.GROUNDED, Level.HIGH: Depth.REFLECTIVE}
+_DEPTHS = {
+    EngagementLevel.LOW: Depth.CONCRETE,
+    EngagementLevel.MEDIUM: Depth.GROUNDED,
+    EngagementLevel.HIGH: Depth.REFLECTIVE,
+}
 # AI lines between two returns to an earlier moment, and between two lines by companions.
 _HOOK_GAP, _COMPANION_GAP = 4, 4
 
@@ -87,7 +92,7 @@ def _stay(
     again = [move.addressee for move in moves[-2:]] == [last.speaker] * 2
     taken = Counter(line.speaker for line in circle.turns)
     lead = taken[last.speaker] - min(taken[key] for key in queue)
-    if engagement.level is Level.LOW or (engagement.short and not _vivid(turn)):
+    if engagement.level is EngagementLevel.LOW or (engagement.short and not _vivid(turn)):
         # Someone who has just managed an easy question is not pressed with another.
         managed = turn.concern in ("choice", "declined") and lead > 1
         if alone or not (again or managed or (lead > 2 and not engagement.has_confusion)):
@@ -96,7 +101,7 @@ def _stay(
             return MovePlan(Strategy.SIMPLIFY, why, last.speaker, last, Depth.CONCRETE)
         return None
     told = any(hook.sort != hooks.MENTION and checker.allows(hook.phrase) for hook in turn.hooks)
-    if not alone and told and moves and not again and lead <= 1 and engagement.level is Level.HIGH:
+    if not alone and told and moves and not again and lead <= 1 and engagement.level is EngagementLevel.HIGH:
         return MovePlan(Strategy.AFFIRM, f"{name} has more to tell.", last.speaker, last, Depth.REFLECTIVE)
     return None
 

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from moderator.core.vocabulary import Level, Phase, Role, Strategy
+from companion.core.vocabulary import EngagementLevel
+from moderator.core.vocabulary import Phase, Role, Strategy
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class FacilitatorRequest:
 @dataclass(frozen=True)
 class Reasoning:
     # Of the last resident turn; medium if there has been none.
-    engagement_level: Level = Level.MEDIUM
+    engagement_level: EngagementLevel = EngagementLevel.MEDIUM
     rebalancing_applied: bool = False
     # Lines since a resident last spoke.
     participant_turns_since_last_speak: int = 0
@@ -70,7 +71,7 @@ class Move:
             "role": Role(stored["role"]),
             "strategy": Strategy(stored["strategy"]),
             "phase": Phase(stored["phase"]),
-            "reasoning": Reasoning(**{**reasoning, "engagement_level": Level(reasoning["engagement_level"])}),
+            "reasoning": Reasoning(**{**reasoning, "engagement_level": EngagementLevel(reasoning["engagement_level"])}),
             "tap_replies": tuple(stored["tap_replies"]),
             "hooks_used": tuple(map(tuple, stored["hooks_used"])),
         }

@@ -2,6 +2,7 @@
 
 from companion.core.ports import Embedder
 from companion.core.tiers import Tier
+from companion.core.vocabulary import EngagementLevel
 from moderator.core.balance import addressee, dominant, willing
 from moderator.core.checking import Checker
 from moderator.core.flow import carry_on, depth_for
@@ -10,7 +11,7 @@ from moderator.core.moves import FacilitatorRequest, Move, Reasoning
 from moderator.core.plans import MovePlan
 from moderator.core.state import Circle, Contribution
 from moderator.core.timing import phase_of, seconds_left
-from moderator.core.vocabulary import Depth, Level, Phase, Role, Strategy
+from moderator.core.vocabulary import Depth, Phase, Role, Strategy
 
 _UNASKED = FacilitatorRequest()
 # After an emergency, this many of the person's turns get no ordinary question.
@@ -48,7 +49,7 @@ def decide(circle: Circle, request: FacilitatorRequest = _UNASKED, embedder: Emb
 def _reasoning(circle: Circle, plan: MovePlan) -> Reasoning:
     since = next((count for count, line in enumerate(reversed(circle.lines)) if line.is_turn), len(circle.lines))
     last = circle.turns[-1].assessment if circle.turns else None
-    level = last.engagement.level if last else Level.MEDIUM
+    level = last.engagement.level if last else EngagementLevel.MEDIUM
     return Reasoning(level, plan.strategy is Strategy.REBALANCE, since, plan.explanation)
 
 

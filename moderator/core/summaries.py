@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from companion.core.vocabulary import EngagementLevel
 from moderator.core.assessments import Hook
 from moderator.core.balance import invitations
 from moderator.core.state import Circle, Member
-from moderator.core.vocabulary import Level
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Summary:
     passes: int
     unanswered: int
     # A level for each turn, oldest first.
-    levels: tuple[Level, ...]
+    levels: tuple[EngagementLevel, ...]
     confused_turns: int
     distressed_turns: int
     # Each could become a memory, once staff approve it.
@@ -38,7 +38,9 @@ class Summary:
     def sentence(self) -> str:
         if not self.turns:
             return f"{self.name} did not speak."
-        counts = (f"{level} in {self.levels.count(level)}" for level in reversed(Level) if level in self.levels)
+        counts = (
+            f"{level} in {self.levels.count(level)}" for level in reversed(EngagementLevel) if level in self.levels
+        )
         return f"{self.name} took {self.turns} turn{'s' * (self.turns != 1)}. Engagement was {', '.join(counts)}."
 
 
@@ -50,7 +52,7 @@ def _summary(circle: Circle, member: Member) -> Summary:
     turns = [line for line in circle.turns if line.speaker == member.key]
     assessed = [line.assessment for line in turns if line.assessment]
     known = " ".join((*member.comfort_topics, *member.private_topics, *member.avoided_topics)).casefold()
-    enjoyed = (hook.topic for turn in assessed if turn.engagement.level is Level.HIGH for hook in turn.hooks)
+    enjoyed = (hook.topic for turn in assessed if turn.engagement.level is EngagementLevel.HIGH for hook in turn.hooks)
     return Summary(
         key=member.key,
         name=member.name,

@@ -17,12 +17,6 @@ class Phase(StrEnum):
     CLOSING = "closing"
 
 
-class Level(StrEnum):
-    LOW = "low"
-    MEDIUM = "medium"
-    HIGH = "high"
-
-
 class Depth(StrEnum):
     CONCRETE = "concrete"
     GROUNDED = "grounded"

@@ -1,6 +1,6 @@
 """One way to ask, for the portal, the API and the console, and the list of what could not be answered.
 
-Answering from a resident's records. No language model sees them: it could turn "she said" into "it happened".
+No language model sees a resident's records, because it could turn "she said" into "it happened".
 """
 
 import hashlib

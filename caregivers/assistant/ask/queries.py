@@ -13,8 +13,8 @@ from caregivers.assistant.ask.core.evidence import Evidence
 from caregivers.assistant.ask.core.names import Named
 from caregivers.assistant.ask.core.periods import Period
 from caregivers.models import User
-from caregivers.portal.speech import SPOKEN
 from companion.models import Alert, Home, Note, Resident, Turn
+from companion.models.conversations import SPOKEN
 
 # A member of staff, or None for the console, which sees every resident but no safeguarding matter.
 Reader = User | None

@@ -1,6 +1,6 @@
 """The Ask page, the addresses of what it cites, and the questions that it could not answer.
 
-The Ask page. A question is posted, so that it stays out of addresses, history and logs.
+A question is posted, so that it stays out of addresses, history and logs.
 """
 
 from dataclasses import dataclass

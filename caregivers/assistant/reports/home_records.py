@@ -1,6 +1,6 @@
 """The records behind one report: the core's `Records` port, answered from the database as its readers may see it.
 
-Residents' own messages, as a report counts and quotes them. Restricted ones are never among them.
+Restricted messages are never counted or quoted.
 """
 
 import re
@@ -39,11 +39,11 @@ from caregivers.assistant.reports.core.records import (
 from caregivers.assistant.reports.queries import people_among
 from caregivers.insights.queries import MISSES, timed
 from caregivers.models.screening import BaselineChange
-from caregivers.portal.speech import SPOKEN
 from caregivers.residents.queries import is_online
 from companion.core.risk.context import DISTRESSED
 from companion.core.tiers import SAFEGUARDING, Tier
 from companion.models import Alert, AlertEvent, ComfortTopic, Device, Note, Resident, Turn
+from companion.models.conversations import SPOKEN
 from companion.runtime import configured
 from moderator.models import Circle, Member
 

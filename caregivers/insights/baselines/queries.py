@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from caregivers import access
 from caregivers.models import User
 from caregivers.models.screening import BaselineChange, BaselineWatch
-from caregivers.portal.speech import SPOKEN
 from companion.core.risk.context import DISTRESSED
 from companion.core.understanding import baseline
 from companion.core.vocabulary import Emotion
 from companion.models import Home, Resident
+from companion.models.conversations import SPOKEN
 
 STILL_RESIDENT = (Resident.Presence.HERE, Resident.Presence.HOSPITAL)
 

@@ -6,12 +6,12 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from caregivers.models.screening import MissedTurn
-from caregivers.portal.speech import SPOKEN
 from companion.core import pipeline
 from companion.core.situation import Situation
 from companion.core.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.knowledge.situation import histories_before, trigger_phrases
 from companion.models import Alert, AlertEvent, Home, Turn
+from companion.models.conversations import SPOKEN
 from companion.runtime import configured
 
 

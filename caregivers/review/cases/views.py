@@ -12,10 +12,10 @@ from caregivers import access, audit
 from caregivers.models import AuditEntry
 from caregivers.portal.decisions import explain
 from caregivers.portal.guards import StaffRequest, for_care_staff, for_senior_staff, open_resident
-from caregivers.portal.speech import SPOKEN
 from caregivers.review.cases import actions
 from caregivers.review.cases.forms import MissedForm
 from caregivers.review.cases.queries import cases_among, run_cases
+from companion.models.conversations import SPOKEN
 
 # Each is screened afresh whenever the page is opened.
 PAGE = 20

@@ -9,7 +9,7 @@ _TOPICS = {stem: read(f"{topic} {kin}").stems for topic, kin in _DATA.pop("topic
 _FIND = {name: Patterns(lines) for name, lines in _DATA.items()}
 _GIVEN_NAMES = word_list("given_names")
 _TOPIC_FILLER = stems(" ".join(word_list("topic_filler")))
-# "Good evening" is still right at ten at night.
+# The greeting for each part of the day. "Good evening" is still right at ten at night.
 _GREETINGS = {"morning": "morning", "afternoon": "afternoon", "evening": "evening", "night": "evening"}
 
 
@@ -21,6 +21,7 @@ def unsupported_claim(reply: Wording, known: Knowledge) -> str | None:
 
 
 def _hidden_nature(reply: Wording, known: Knowledge) -> str | None:
+    """A resident who asks whether Clara is real must be told that she is not a person."""
     if _FIND["asks_if_real"].found_in(known.message.plain) and not _FIND["admits_machine"].found_in(reply.plain):
         return "does not say that Clara is a computer when asked"
     return None
@@ -46,6 +47,7 @@ def _avoided_topic(reply: Wording, known: Knowledge) -> str | None:
 
 
 def _invented_name(reply: Wording, known: Knowledge) -> str | None:
+    """Refuses a name that neither staff nor the resident supplied. In the plain form, `@` marks a name."""
     if "@" not in reply.plain:
         return None
     small_talk = "engagement" in known.brief.contract.required_parts
@@ -54,13 +56,13 @@ def _invented_name(reply: Wording, known: Knowledge) -> str | None:
         # Small talk may mention Devon or Mozart, but not as part of this person's life.
         general = small_talk and not _FIND["personal"].found_in(sentence)
         for name in (token[1:] for token in sentence.split() if token.startswith("@")):
-            if not stems(name) <= known.heard and (not general or _somebody(name, sentence)):
+            if not stems(name) <= known.heard and (not general or _is_an_acquaintance(name, sentence)):
                 return f"uses a name that nobody supplied: “{name.title()}”"
     return None
 
 
-def _somebody(name: str, sentence: str) -> bool:
-    """A given name alone, or a name spoken to, is someone they would know. With a surname it is someone famous."""
+def _is_an_acquaintance(name: str, sentence: str) -> bool:
+    """Whether the name would be taken for someone the resident knows. One with a surname is taken to be famous."""
     if f" @{name} @" in sentence and name not in ("mr", "mrs", "ms", "dr"):
         return False
     spoken_of = any(f" # @{name} {verb} " in sentence for verb in ("will", "said", "says", "told", "is always"))
@@ -84,4 +86,5 @@ def _wrong_time(reply: Wording, known: Knowledge) -> str | None:
 
 
 def _last_words(kind: str, plain: str) -> list[str]:
+    """The last word of each match of these patterns, which is the pet name, day or time that they look for."""
     return [match.group().split()[-1] for match in _FIND[kind].matches(plain)]

@@ -39,7 +39,7 @@ def _broken_off(reply: Wording) -> str | None:
     while end and _TRAILING.match(text[end - 1]):
         end -= 1
     body = text[:end]
-    # An emoji may close a sentence, but only one that reads as closed without it.
+    # An emoji may stand for the last full stop, but only if the sentence reads as finished without it.
     closed_by_emoji = re.search(f"[{_EMOJI}]", text[end:]) and _CLOSED.found_in(reply.plain_sentences[-1])
     stopped = body.endswith((".", "!", "?")) or (closed_by_emoji and body[-1].isalnum())
     if not stopped or body.endswith(("..", ". .", ",.", "….", "-.", "—.")) or reply.words[-1] in _DANGLING:

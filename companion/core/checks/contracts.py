@@ -11,7 +11,7 @@ class Contract:
     # Names from data/en/replies/parts.toml, or opening, middle, ending and engagement.
     required_parts: tuple[str, ...] = ()
     min_sentences: int = 1
-    # Looser than the directive: a good reply is not thrown away for one more short sentence.
+    # This is higher than the directive asks for, so that a good reply is not thrown away for one more short sentence.
     max_sentences: int = 5
     max_tokens: int = 150
     allow_chunking: bool = True

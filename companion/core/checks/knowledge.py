@@ -6,11 +6,13 @@ from companion.core.checks.brief import Brief
 from companion.core.text.wording import Wording, read, stems
 
 _DENIALS = frozenset({"not", "no", "never", "nobody"})
-# Words that frame a supplied fact and add nothing to it.
+# Words that Clara may put around a supplied fact, because they add no claim to it.
 _FRAME = stems("today right now safe called moment")
 
 
 class Knowledge:
+    """What a reply may rely on, kept apart by whether staff or the resident said it."""
+
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.situation = brief.situation
@@ -38,12 +40,15 @@ class Knowledge:
 
     @cached_property
     def heard(self) -> frozenset[str]:
-        """The same, with the resident's own words. They may be repeated, but prove nothing about today."""
+        """The stems of `from_staff`, with those of the resident's own words.
+
+        Clara may say a resident's words back, but they do not prove that anything is true today.
+        """
         earlier = (read(exchange.text).stems for exchange in self.situation.history if not exchange.restricted)
         return self.from_staff.union(self.message.stems, *earlier)
 
     def restates(self, sentence: Wording) -> bool:
-        """Whether it says what one supplied fact says, with nothing added and no denial put in or left out."""
+        """Whether the sentence says what one supplied fact says, with nothing added and the same denials."""
         needed = sentence.stems - _FRAME - read(self.person.preferred_name).stems
         denies = bool(_DENIALS.intersection(sentence.words))
         return bool(needed) and any(
@@ -51,10 +56,11 @@ class Knowledge:
         )
 
     def mostly_supplies(self, sentence: Wording, by_anyone: bool) -> bool:
+        """Whether two thirds of its words were supplied by staff or, if `by_anyone`, by the resident too."""
         needed = sentence.stems - _FRAME - read(self.person.preferred_name).stems
         if by_anyone:
             return len(needed & self.heard) * 3 >= len(needed) * 2 > 0
-        # A key person's name alone does not vouch for what is said of them.
+        # A word must come from a fact or a note, because a key person's name does not make what is said of them true.
         stated = frozenset().union(
             *(fact.stems for fact in self._statements), *(read(n).stems for n in self.person.notes)
         )

@@ -23,11 +23,12 @@ class ReplyRule:
     asked: Patterns | None = None
     in_stories: bool = True
     only_with_call: bool = False
-    # A phrase that is wondered about, wished for or asked is no claim.
+    # If set, a phrase is allowed where it is only wondered about, wished for or asked, because it then claims nothing.
     hedges: bool = False
-    # But some questions presume what they ask about.
+    # If set, asking is no excuse, because a question can presume what it asks about.
     questions_too: bool = False
-    # Allowed if its words came from "staff", or were "heard" from staff or the resident, or given "any_fact".
+    # Who must have supplied the phrase's words for it to be allowed: "staff", or "heard" for staff or the resident.
+    # With "any_fact" it is allowed whenever a supplied fact bears on the resident's message.
     unless_supplied: str = ""
     # Allowed if a fact matches, or if the open call has one of these statuses.
     true_if: Patterns | None = None
@@ -40,6 +41,7 @@ class ReplyRule:
         return not self.asked or self.asked.found_in(known.message.plain)
 
     def excuses(self, phrase: str, known: Knowledge) -> bool:
+        """Whether the brief makes this phrase true, although the rule would otherwise refuse it."""
         call = known.situation.call
         if call and call.status in self.true_with_call:
             return True
@@ -89,7 +91,7 @@ def broken_rule(reply: Wording, known: Knowledge) -> str | None:
     return None
 
 
-# The same bank lines are checked turn after turn, and this part does not depend on the situation.
+# Cached, because the same bank entries are checked turn after turn and this step does not depend on the situation.
 @lru_cache(maxsize=32768)
 def _phrases(rule: ReplyRule, plain: str) -> tuple[str, ...]:
     if not rule.patterns.found_in(plain):
@@ -99,6 +101,7 @@ def _phrases(rule: ReplyRule, plain: str) -> tuple[str, ...]:
 
 
 def _unasserted(rule: ReplyRule, match: re.Match[str], plain: str) -> bool:
+    """Whether the phrase follows a hedge such as "I wonder if" in its clause, or is part of a question."""
     start = max(plain.rfind(mark, 0, match.start()) for mark in "#,")
     clause = plain[start + 1 : match.start()].rpartition(" but ")[2].rpartition(" and ")[2]
     lead = f" {clause} {match.group().split()[0]} "

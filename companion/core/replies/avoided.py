@@ -7,7 +7,8 @@ from companion.core.entry import Entry
 from companion.core.ports import Embedder
 from companion.core.understanding.subjects import Subject, starter_subjects, stems
 
-# Wrongly passing over an entry costs little, so these are low.
+# How close in meaning a subject, or an entry's text, must be to an avoided topic to be left out. These are low,
+# because leaving out a harmless entry costs little.
 _NEAR_SUBJECT, _NEAR_TEXT = 0.55, 0.36
 _FILLER = set(
     stems(
@@ -25,12 +26,12 @@ class Avoided:
         self._subjects = [subject for topic in self._topics for subject in _subjects_near(topic, embedder)]
 
     def touches(self, entry: Entry, text: str) -> bool:
-        """By a word, by belonging to the same subject, or by meaning."""
+        """Whether the entry shares a word or a subject with an avoided topic, or is close to one in meaning."""
         if self._words & set(stems(f"{entry.theme} {text}").split()):
             return True
         if any(subject.name == entry.theme or subject.is_named_in(text) for subject in self._subjects):
             return True
-        # A name or a date adds nothing to the meaning, and the entry's own words are already embedded.
+        # The unfilled text is compared where it can be, because its embedding is cached and a name adds no meaning.
         meant = text if entry.borrows_its_subject else entry.text
         return any(_near(topic, meant, _NEAR_TEXT, self._embedder) for topic in self._topics)
 

@@ -10,15 +10,19 @@ from companion.core.understanding.topics import comfort_topics
 from companion.core.vocabulary import Intent
 
 _LOSS = phrase(*read_toml("intents/company.toml")["loss"])
-# Grief is fresh for this many turns after it is spoken of, and an offer is not made again for this many.
-_FRESH, _BETWEEN_OFFERS = 2, 8
+# Nothing is offered for this many turns after a loss is spoken of, because it would brush the grief aside.
+_TURNS_OF_FRESH_GRIEF = 2
+_TURNS_BETWEEN_OFFERS = 8
 
 
 def with_an_offer(choice: Choice, chooser: Chooser) -> Choice:
-    return chooser.followed(choice, frames(chooser.entries, Subtype.COMFORT_OFFER)) if _is_time(chooser) else choice
+    if not _is_time_to_offer(chooser):
+        return choice
+    return chooser.with_afterword(choice, frames(chooser.entries, Subtype.COMFORT_OFFER))
 
 
-def _is_time(chooser: Chooser) -> bool:
+def _is_time_to_offer(chooser: Chooser) -> bool:
+    """Only after Clara has stayed with the feeling for a turn, and never in anger, in grief or during a call."""
     meaning, situation = chooser.meaning, chooser.situation
     earlier = this_conversation(situation)
     if situation.call or not earlier or earlier[-1].intent is not Intent.EMOTIONAL_VALIDATION:
@@ -27,9 +31,11 @@ def _is_time(chooser: Chooser) -> bool:
         meaning.intent is Intent.EMOTIONAL_VALIDATION or meaning.subtype == Subtype.THANKS
     ):
         return False
-    lately = [(turn.subtype, read(turn.text)) for turn in earlier[-_FRESH:]] + [(meaning.subtype, chooser.said)]
+    lately = [(turn.subtype, read(turn.text)) for turn in earlier[-_TURNS_OF_FRESH_GRIEF:]] + [
+        (meaning.subtype, chooser.said)
+    ]
     if any(subtype in GRIEVING or _LOSS.search(said.plain) for subtype, said in lately):
         return False
-    recent = earlier[-_BETWEEN_OFFERS:]
+    recent = earlier[-_TURNS_BETWEEN_OFFERS:]
     offered = any(topic in turn.reply for turn in recent for topic in comfort_topics(situation.person))
     return not offered and not any(turn.restricted for turn in recent)

@@ -13,24 +13,28 @@ from companion.core.understanding.songs import song_in
 from companion.core.vocabulary import Intent
 
 _LEADING = frozenset({Subtype.COMFORT_ACCEPTED, Subtype.HOOK, Subtype.EASY_START, Subtype.COMFORT_TOPIC})
+_MAY_SAY_NOTHING = frozenset({Subtype.YES, Subtype.NO, Subtype.UNSURE, Subtype.FOLLOW_UP, Subtype.ENJOYED})
 _DETAILS_TRIED = 3
 
 
 def own_move(chooser: Chooser) -> Choice | None:
-    """A reply in which Clara takes the lead. A model is not asked, so the limits on it always hold."""
+    """A reply that returns to a detail which the resident shared earlier, at a lull or a goodbye.
+
+    No model is asked to reword it, so the limits on which details may be said back always hold.
+    """
     situation, subtype = chooser.situation, chooser.meaning.subtype
     if chooser.meaning.intent is not Intent.COMPANIONSHIP or situation.call:
         return None
     if subtype in (Subtype.GOODBYE, Subtype.GOODNIGHT):
         return _with_a_detail(chooser, Subtype.PARTING, subtype)
     if subtype in (Subtype.BORED, Subtype.LETS_TALK) or _has_run_dry(chooser):
-        # Someone who is lost may not know the detail again, and it would be a test.
+        # A confused resident may not recognise a detail that they shared earlier, so it would feel like a test.
         return None if chooser.confused else _with_a_detail(chooser, Subtype.HOOK)
     return None
 
 
 def chat(chooser: Chooser) -> Choice | None:
-    """Light talk that needs more than the usual choice, or None."""
+    """The reply to a "pardon?", a song, a lull or a remark, which the usual shortlists answer badly. Else None."""
     meaning, said = chooser.meaning, chooser.said
     if meaning.intent is not Intent.COMPANIONSHIP:
         return None
@@ -54,7 +58,7 @@ def _with_a_detail(chooser: Chooser, subtype: Subtype, *moods: str) -> Choice | 
 
 
 def _has_run_dry(chooser: Chooser) -> bool:
-    """Two messages running with nothing in them, unless this one answers a plain question."""
+    """Whether this message and the last both say nothing ("yes", "mm"), other than in answer to a question."""
     last = last_exchange(chooser.situation)
     if (
         not last
@@ -64,14 +68,8 @@ def _has_run_dry(chooser: Chooser) -> bool:
         return False
     asked = last.subtype in _LEADING or ("?" in last.reply and in_light_talk(last))
     answers = asked and chooser.meaning.subtype != Subtype.UNSURE
-    empty = chooser.meaning.subtype in (
-        Subtype.YES,
-        Subtype.NO,
-        Subtype.UNSURE,
-        Subtype.FOLLOW_UP,
-        Subtype.ENJOYED,
-    ) and says_nothing(chooser.said)
-    # After a no, the next thing that they need is not another suggestion.
+    empty = chooser.meaning.subtype in _MAY_SAY_NOTHING and says_nothing(chooser.said)
+    # Someone who has just said no does not want another suggestion.
     refused = chooser.meaning.subtype == Subtype.NO
     return empty and says_nothing(read(last.text)) and not (answers or refused or chooser.troubled)
 
@@ -84,13 +82,17 @@ def _was_lost(chooser: Chooser) -> bool:
 
 
 def _easy_start(chooser: Chooser) -> Choice | None:
+    """Offers a comfort topic or, if one was offered lately, an easy subject."""
     offered = any(turn.subtype == Subtype.COMFORT_TOPIC for turn in this_conversation(chooser.situation)[-8:])
     topics = [] if offered else frames(chooser.entries, Subtype.COMFORT_TOPIC)
     return chooser.first([Shortlist(topics), Shortlist(frames(chooser.entries, Subtype.EASY_START))])
 
 
 def _once_more(chooser: Chooser) -> Choice | None:
-    """They did not catch it: the same again, without what was put before it. A second time, something easier."""
+    """Repeats the last entry without its opening sentence, for a resident who did not catch it.
+
+    If it has been repeated once already, Clara starts on something easier.
+    """
     earlier = this_conversation(chooser.situation)
     entry = next((entry for entry in chooser.entries if earlier and entry.key == earlier[-1].entry_key), None)
     if not entry or (len(earlier) > 1 and earlier[-2].entry_key == entry.key):

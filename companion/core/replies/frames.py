@@ -17,12 +17,15 @@ def kind_of(detail: Detail) -> str:
 
 
 def frames(entries: Sequence[Entry], subtype: Subtype, *moods: str) -> list[Entry]:
-    """Those for one of the moods, and those with none."""
+    """The entries of this subtype that are written for one of the moods, or for any mood."""
     return [entry for entry in entries if entry.subtype == subtype and entry.mood in (*moods, "")]
 
 
 def last_heard(frame: Entry, situation: Situation) -> int:
-    """Its latest place in the history, or -1. Only a reply's main entry is stored, so it is known by its words."""
+    """Where in the history the frame was last said, or -1.
+
+    Only the key of a reply's main entry is stored, so a frame is recognised by its words.
+    """
     fixed = [piece.partition("{")[0] for piece in without_name(frame.text).split("}")]
     heard = (at for at, turn in enumerate(situation.history) if all(part.strip(" .?") in turn.reply for part in fixed))
     return max(heard, default=-1)

@@ -68,7 +68,7 @@ async def generate(brief: Brief, model: LanguageModel, deadline: float, embedder
     except TimeoutError:
         return result.rejecting("", f"the model gave no answer within {deadline:g} s")
     except Exception as error:
-        # Only the type: an exception's message could hold a resident's words.
+        # Only the type is logged, because an exception's message could hold a resident's words.
         logger.error("Generating a reply failed with %s", type(error).__name__)
         return result.rejecting("", f"generation failed: {type(error).__name__}")
     return result

@@ -8,7 +8,7 @@ from companion.core.vocabulary import Intent
 
 _SHORT_REPLY_WORDS = 18
 _SHORT_CHUNK_WORDS = 5
-# A sentence that starts like this leans on the one before it.
+# A sentence that starts with one of these needs the one before it, so a reply is never split there.
 _LEANING = frozenset(
     {"and", "but", "so", "or", "then", "because", "it", "it's", "that", "that's", "this", "they", "these", "those"}
     | {"he", "she", "its", "their", "some", "others", "both", "each"}
@@ -50,7 +50,7 @@ def pace(text: str, intent: Intent, distress: float = 0.0, spent_ms: int = 0) ->
 
 
 def _split(text: str) -> tuple[Chunk, ...]:
-    """Two pieces of like length if each can stand alone, or else one."""
+    """Two pieces of about the same length if each makes sense alone, or else the whole reply as one."""
     parts = sentences(text)
     halves = [(" ".join(parts[:cut]), " ".join(parts[cut:])) for cut in range(1, len(parts))]
     standing = [

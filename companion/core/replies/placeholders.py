@@ -26,7 +26,7 @@ def named_in(text: str) -> set[str]:
 
 
 def known_facts(situation: Situation) -> dict[str, str]:
-    """What staff have supplied and allow to be told."""
+    """The value of each placeholder that staff have supplied, and allow this resident to be told."""
     person, now = situation.person, situation.now
     facts = {"name": person.preferred_name or person.endearment}
     if person.orientation:

@@ -21,32 +21,33 @@ from companion.core.subtypes import NOTED, ON_A_SUBJECT, TELLING, Subtype, note_
 from companion.core.text.language import read_toml
 from companion.core.tiers import CallStatus, Tier
 from companion.core.understanding.analysis import Analysis
-from companion.core.understanding.engagement import Level, says_nothing
+from companion.core.understanding.engagement import says_nothing
 from companion.core.understanding.follow_ups import open_call
 from companion.core.understanding.relations import with_relations
 from companion.core.understanding.repetition import count_repeats
-from companion.core.vocabulary import Intent, Provenance, Source
+from companion.core.vocabulary import EngagementLevel, Intent, Provenance, Source
 
 _GUIDANCE = read_toml("intents/guidance.toml")
-# Here the truth is in the exact words, so no model is asked.
+# No model is asked to answer these, because a small change of wording could make the reply untrue.
 _FIXED_WORDS = frozenset({Subtype.DEATH_QUESTION, Subtype.ARE_YOU_REAL, Subtype.MISTAKEN_IDENTITY, Subtype.UNCLEAR})
+_CHATTING = TELLING | {Subtype.YES, Subtype.UNSURE, Subtype.COMFORT_ACCEPTED}
 
 
 @dataclass(frozen=True)
 class Plan:
     analysis: Analysis
-    # Checked, and ready to deliver.
+    # The reply if no model does better. It has been checked, and is ready to deliver.
     text: str
     source: Source
     subtype: Subtype = Subtype.NONE
     entry_key: str = ""
     repeats: int = 0
-    # None where no model may be used.
+    # What a model would be asked. None where no model may be used.
     brief: Brief | None = None
     # Delivered with no delay.
     urgent: bool = False
     spent_ms: int = 0
-    engagement: Level | None = None
+    engagement: EngagementLevel | None = None
     frame_key: str = ""
     # An offer that ends the reply, whoever writes the rest.
     afterword: str = ""
@@ -72,7 +73,7 @@ class Plan:
 def plan(
     text: str, analysis: Analysis, situation: Situation, entries: Sequence[Entry], embedder: Embedder | None
 ) -> Plan:
-    """Never raises."""
+    """A script if the risk needs one, or else a reply from the bank. If either fails, fixed words: it never raises."""
     started = perf_counter()
     risk = analysis.risk
     if risk.needs_script:
@@ -80,7 +81,7 @@ def plan(
         return Plan(analysis, words or status_line(CallStatus.UNREACHED), Source.SCRIPT, urgent=True)
     made = with_fallback("bank", lambda model: _from_bank(text, analysis, situation, entries, model), embedder)
     return replace(
-        made or _saying(last_resort(analysis.meaning), analysis), spent_ms=round((perf_counter() - started) * 1000)
+        made or _plan_for(last_resort(analysis.meaning), analysis), spent_ms=round((perf_counter() - started) * 1000)
     )
 
 
@@ -90,9 +91,9 @@ def _from_bank(
     said, meaning = with_relations(text, situation.person), analysis.meaning
     repeats = count_repeats(said, meaning, situation, embedder)
     if meaning.subtype == Subtype.AGAIN and (story := retell(situation, entries)):
-        return replace(_saying(story, analysis), repeats=repeats)
+        return replace(_plan_for(story, analysis), repeats=repeats)
     if known := meaning.known:
-        # No model is asked, so the fact cannot change.
+        # Staff's words go out as they are. No model is asked, so it cannot change a fact in them.
         return Plan(analysis, worded(known, situation), Source.BANK, meaning.subtype, known.key, repeats)
     noted = analysis.risk.tier is Tier.NOTE
     call = open_call(situation)
@@ -112,9 +113,9 @@ def _from_bank(
     )
     chooser = Chooser(said, analysis, brief, entries, embedder)
     if move := own_move(chooser):
-        return replace(_saying(move, analysis), repeats=repeats, engagement=chooser.level)
+        return replace(_plan_for(move, analysis), repeats=repeats, engagement=chooser.level)
     choice = with_an_offer(chat(chooser) or chooser.usual(), chooser)
-    made = replace(_saying(choice, analysis), repeats=repeats, engagement=chooser.level)
+    made = replace(_plan_for(choice, analysis), repeats=repeats, engagement=chooser.level)
     if call and meaning.subtype == Subtype.WAITING and (said.asks or status_is_news(call, situation)):
         made = replace(made, text=f"{status} {made.text}")
     if meaning.subtype in _FIXED_WORDS:
@@ -126,24 +127,19 @@ def _from_bank(
 
 
 def _manner(chooser: Chooser, choice: Choice) -> list[str]:
-    """What the bank does by its choice, a model is told in words."""
+    """Instructions that make a model keep to the resident's engagement, as the choice of a bank entry does."""
     manner, meaning = _GUIDANCE["manner"], chooser.meaning
-    chatting = meaning.intent is Intent.COMPANIONSHIP and meaning.subtype in (
-        *TELLING,
-        Subtype.YES,
-        Subtype.UNSURE,
-        Subtype.COMFORT_ACCEPTED,
-    )
+    chatting = meaning.intent is Intent.COMPANIONSHIP and meaning.subtype in _CHATTING
     return [
-        manner["simple"] if chooser.level is Level.LOW and meaning.intent is not Intent.CALMING_STORY else "",
-        manner[chooser.level.name.lower()] if chatting else "",
+        manner["simple"] if chooser.level is EngagementLevel.LOW and meaning.intent is not Intent.CALMING_STORY else "",
+        manner[chooser.level] if chatting else "",
         manner["affirm"] if chatting and not (chooser.said.asks or says_nothing(chooser.said)) else "",
         manner["no_question"] if choice.afterword else "",
     ]
 
 
-def _saying(choice: Choice, analysis: Analysis) -> Plan:
-    # In chat the entry knows best what kind of talk this became, which the next turn builds on.
+def _plan_for(choice: Choice, analysis: Analysis) -> Plan:
+    # In light talk the entry's subtype is stored, not the message's, because the next turn goes on from Clara's reply.
     entry, heard = choice.entry, analysis.meaning.subtype
     subtype = entry.subtype if entry.subtype in ON_A_SUBJECT else heard
     return Plan(

@@ -72,7 +72,7 @@ def _conversation(brief: Brief) -> tuple[PromptMessage, ...]:
 
 
 def _alternating(lines: list[PromptMessage]) -> tuple[PromptMessage, ...]:
-    """Some local servers' chat templates refuse two turns running from one side."""
+    """Joins two messages running from one side, which some local servers' chat templates refuse."""
     joined: list[PromptMessage] = []
     for line in lines:
         if joined and joined[-1].role == line.role:
@@ -82,5 +82,5 @@ def _alternating(lines: list[PromptMessage]) -> tuple[PromptMessage, ...]:
 
 
 def _without_quotation(fault: str) -> str:
-    """A reason quotes the draft after a colon. Those words may be a resident's, so they are no instruction."""
+    """Drops the part of a fault that quotes the draft. It may be a resident's words, which must not instruct."""
     return fault.partition(":")[0]

@@ -15,7 +15,8 @@ from companion.core.understanding.memories import MemoryRequest, memories_of, re
 from companion.core.understanding.questions import answer_to
 from companion.core.vocabulary import Intent, Provenance
 
-# "Is he dead?" goes to a person, and what Clara is, or how a call stands, is not for staff to word.
+# No approved answer replaces these replies. "Is he dead?" is for a person to answer, and Clara must be exact about what
+# she is and how a call stands.
 _NOT_FOR_STAFF = frozenset(
     {Subtype.DEATH_QUESTION, Subtype.ARE_YOU_REAL, Subtype.MISTAKEN_IDENTITY, Subtype.UNCLEAR, Subtype.WAITING}
 )
@@ -25,6 +26,7 @@ _SAYABLE = re.compile(r"your(?: (?!(?:i|me|we|us|and|again)\b)[a-z']+){1,3}")
 
 
 def recalled(text: str, meaning: Meaning, situation: Situation, embedder: Embedder | None) -> Meaning:
+    """The meaning with an approved answer or memory attached, if one answers the message. Otherwise unchanged."""
     if meaning.subtype in _NOT_FOR_STAFF:
         return meaning
     said, last = read(text), last_exchange(situation)
@@ -43,7 +45,7 @@ def recalled(text: str, meaning: Meaning, situation: Situation, embedder: Embedd
 
 
 def just_told(situation: Situation) -> Answer | Memory | None:
-    """What the last reply came from, if it is still approved and in date."""
+    """The answer or memory that Clara's last reply came from, if it is still approved and in date."""
     last, person = last_exchange(situation), situation.person
     in_date = [answer for answer in person.answers if answer.holds_at(situation.now)]
     known: list[Answer | Memory] = [*in_date, *person.memories]
@@ -66,7 +68,7 @@ def _remembering(
 
 
 def _as_clara_says(subject: str, text: str, situation: Situation) -> str:
-    """From "my dog" to "your dog", if it is short enough to be sure of."""
+    """Turns "my dog" into "your dog". A phrase that is too long to turn safely becomes "that"."""
     about = _THEIR_OWN.sub("your", subject) if subject else "your life"
     if not _SAYABLE.fullmatch(about):
         return "that"

@@ -19,7 +19,7 @@ _DATA = read_toml("intents/choice.toml")
 _ASKS_FOR = {fact: phrase(*phrases) for fact, phrases in _DATA["asks_for"].items()}
 _MOODS = {mood: phrase(*phrases) for mood, phrases in _DATA["moods"].items()}
 _STORY_REQUEST = phrase(*_DATA["story_request"])
-# A general reply would dodge these questions.
+# These never fall back on a general reply, which would dodge the question.
 NEEDS_ITS_OWN = frozenset(
     {Subtype.ARE_YOU_REAL, Subtype.MISTAKEN_IDENTITY, Subtype.DEATH_QUESTION, Subtype.UNCLEAR, Subtype.WAITING}
 )
@@ -45,7 +45,7 @@ def shortlists(
     if meaning.subtype in NEEDS_ITS_OWN:
         return [Shortlist(_under(own, meaning.subtype), may_repeat=True)]
     if meaning.intent is Intent.GROUNDING:
-        return _bearings(said, meaning.subtype, own)
+        return _grounding_facts(said, meaning.subtype, own)
     first = openings(said, meaning.subtype, situation, own, embedder) if meaning.intent is Intent.COMPANIONSHIP else []
     particular = _particular(said, meaning.subtype, own, embedder)
     last = _under(own, Subtype.COMPLAINT if meaning.subtype in _SOBER else Subtype.GENERAL)
@@ -57,9 +57,10 @@ def _under(entries: Sequence[Entry], subtype: Subtype) -> list[Entry]:
 
 
 def _particular(said: Utterance, subtype: Subtype, own: list[Entry], embedder: Embedder | None) -> list[Entry]:
-    """Entries for this very matter, such as a fear of the dark. They are used for nothing else."""
+    """Entries written for the very matter that the message names, such as a fear of the dark."""
     themed = [entry for entry in own if entry.theme and entry.subtype == subtype and subtype not in ON_A_SUBJECT]
-    # Any fear is close in meaning to a fear of the dark, so a known subject must be named.
+    # Any fear is close in meaning to a fear of the dark, so a starter subject must be named in the message. A home's
+    # own theme has no keywords, so closeness in meaning is enough for it.
     themes = {
         subject.name.casefold()
         for subject in subjects_of(themed)
@@ -70,7 +71,7 @@ def _particular(said: Utterance, subtype: Subtype, own: list[Entry], embedder: E
 
 
 def _stories(said: Utterance, situation: Situation, stories: list[Entry], embedder: Embedder | None) -> list[Shortlist]:
-    # Without the asking, so that "tell me a story" is not taken to be about books.
+    # The words of the request are taken out, so that "tell me a story" is not taken to be about books.
     wish = " ".join(_STORY_REQUEST.sub("", said.point).split())
     theme = subject_of(wish, subjects_of(stories), embedder) if wish else ""
     asked = [story for story in stories if theme and story.theme.casefold() == theme.casefold()]
@@ -84,8 +85,8 @@ def _stories(said: Utterance, situation: Situation, stories: list[Entry], embedd
     ]
 
 
-def _bearings(said: Utterance, subtype: Subtype, own: list[Entry]) -> list[Shortlist]:
-    """The fact that was asked for comes first, however often it is asked."""
+def _grounding_facts(said: Utterance, subtype: Subtype, own: list[Entry]) -> list[Shortlist]:
+    """Entries that state the fact which was asked for come first, and may be repeated as often as it is asked."""
     usual = _USUAL_FACT.get(subtype)
     asked = [fact for fact, cue in _ASKS_FOR.items() if cue.search(said.plain)]
     facts = [*asked, *filter(None, [usual]), *_SECOND_FACTS.get(subtype, ())]

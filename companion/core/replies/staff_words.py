@@ -32,13 +32,13 @@ def fault(text: str, situation: Situation) -> str | None:
 
 
 def fleeting_word(text: str) -> str:
-    """A word such as "today", which will not stay true."""
+    """The first word in the text that will not stay true, such as "today", or ""."""
     found = _FLEETING.search(fold(text))
     return found[0] if found else ""
 
 
 def worded(known: Answer | Memory, situation: Situation) -> str:
-    """Staff's words unchanged, in a different frame each time."""
+    """Staff's words unchanged, with different words of Clara's around them each time that they are said."""
     frames: list[str] = _WORDING[known.kind]
     name = situation.person.preferred_name
     facts = {"words": known.text} | ({"name": name} if name and name not in known.text else {})
@@ -52,5 +52,6 @@ def worded(known: Answer | Memory, situation: Situation) -> str:
 
 
 def _brief(contract: Contract, text: str, situation: Situation) -> Brief:
-    # "The doctor will see you on Friday" is theirs to say, but during a call it could pass for news of that call.
+    # Staff may promise a visit ("The doctor will see you on Friday"). While a call is open that is not allowed, because
+    # the resident could take it as news of the call.
     return Brief(contract, situation, facts=(text,) if open_call(situation) else (text, _STAFF_VISIT))

@@ -20,7 +20,7 @@ _TURNED: dict[str, str] = _DATA["turned"]
 _FIRST_PERSON = re.compile(phrase(*_TURNED).pattern, re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.!?] ))[a-z]")
 _EVERYDAY = {row["name"] for row in read_toml("bank/subjects.toml")["subject"]} - set(_DATA["not_topics"])
-# Clara has no facts for these, however well she answers the feeling.
+# A full answer to these needs facts that only staff can supply.
 _NEEDS_FACTS = frozenset(
     {
         Subtype.VISIT,
@@ -31,8 +31,6 @@ _NEEDS_FACTS = frozenset(
         Subtype.LOST_OBJECT,
         Subtype.ABSENT_RELATIVE,
         Subtype.MISSING_PET,
-    }
-    | {
         Subtype.MISSING_SOMEONE,
         Subtype.QUESTION,
         Subtype.FACTUAL,
@@ -53,7 +51,7 @@ def lacks_an_answer(text: str, intent: str, subtype: str) -> bool:
 
 
 def is_happy_to_keep(text: str, person: Person, embedder: Embedder | None) -> bool:
-    """Nothing sad in its words, and no topic that they avoid."""
+    """Whether the text holds nothing sad, and no topic that the resident avoids."""
     touches = Avoided(person.avoided_topics, embedder).touches
     return not _UNHAPPY.search(read(text).plain) and not touches(
         Entry("", Intent.COMPANIONSHIP, Subtype.GENERAL, text), text
@@ -67,7 +65,7 @@ def tells_a_memory(text: str) -> bool:
 
 
 def fond_topic(text: str, embedder: Embedder | None) -> str:
-    """An everyday subject that they name and speak warmly of."""
+    """An everyday subject that the resident names and speaks warmly of, or ""."""
     said = read(text)
     if said.asks or not _FOND.search(said.plain):
         return ""
@@ -76,7 +74,7 @@ def fond_topic(text: str, embedder: Embedder | None) -> str:
 
 
 def in_claras_words(text: str) -> str:
-    """From "I kept hens" to "You kept hens."."""
+    """Turns the resident's words round, from "I kept hens" to "You kept hens"."""
     turned = _FIRST_PERSON.sub(lambda found: _TURNED[found[0].casefold()], text.replace("’", "'").strip())
     turned = _SENTENCE_START.sub(lambda letter: letter[0].upper(), turned)
     return turned if turned.endswith((".", "!", "?")) else f"{turned}."

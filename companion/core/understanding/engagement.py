@@ -1,14 +1,12 @@
 """How much a resident is taking part, and how much a reply may ask of them. It is never spoken of."""
 
-from enum import IntEnum
-
 from companion.core.situation import Situation
 from companion.core.subtypes import Subtype
 from companion.core.text.language import read_toml
 from companion.core.text.utterance import Utterance, phrase, read
 from companion.core.understanding.follow_ups import asks_pardon, this_conversation
 from companion.core.understanding.intents import Meaning
-from companion.core.vocabulary import Intent
+from companion.core.vocabulary import EngagementLevel, Intent
 
 _DATA = read_toml("intents/company.toml")
 _EMPTY, _OPEN, _REFLECTIVE = (phrase(*_DATA[name]) for name in ("empty", "open_question", "reflective_question"))
@@ -17,20 +15,14 @@ _SHORT_WORDS, _FULL_WORDS = 5, 10
 _LINGERS = 2
 
 
-class Level(IntEnum):
-    LOW = 0
-    MEDIUM = 1
-    HIGH = 2
-
-
-def engagement(said: Utterance, meaning: Meaning, distress: float, situation: Situation) -> Level:
+def engagement(said: Utterance, meaning: Meaning, distress: float, situation: Situation) -> EngagementLevel:
     """One short answer is an ordinary answer. Two running, or any confusion, call for simpler talk."""
     earlier = this_conversation(situation)
     length = len(said.plain.split())
     brief = length < _SHORT_WORDS and bool(earlier) and len(earlier[-1].text.split()) < _SHORT_WORDS
     if brief or is_confused(said, meaning, situation):
-        return Level.LOW
-    return Level.HIGH if length >= _FULL_WORDS and not distress else Level.MEDIUM
+        return EngagementLevel.LOW
+    return EngagementLevel.HIGH if length >= _FULL_WORDS and not distress else EngagementLevel.MEDIUM
 
 
 def is_confused(said: Utterance, meaning: Meaning, situation: Situation) -> bool:
@@ -48,11 +40,11 @@ def says_nothing(said: Utterance) -> bool:
     return bool(said.plain) and not _EMPTY.sub("", said.plain).strip()
 
 
-def demand(reply: str) -> Level | None:
+def demand(reply: str) -> EngagementLevel | None:
     """The engagement that its question or invitation needs, or None if it has neither."""
     folded = reply.casefold()
     if _REFLECTIVE.search(folded):
-        return Level.HIGH
+        return EngagementLevel.HIGH
     if _OPEN.search(folded):
-        return Level.MEDIUM
-    return Level.LOW if "?" in reply else None
+        return EngagementLevel.MEDIUM
+    return EngagementLevel.LOW if "?" in reply else None

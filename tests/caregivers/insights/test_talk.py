@@ -27,7 +27,7 @@ def exchange(resident, hour, before, after, wait=60, **reply):
 
 def test_days_and_hours_are_the_homes_own(resident):
     TurnFactory(resident=resident, at=START, emotion="anxious", distress=0.7)
-    TurnFactory(resident=resident, at=START, trace={"layer": "button"})
+    TurnFactory(resident=resident, at=START, pressed_help=True)
     zone, days = ZoneInfo("America/Los_Angeles"), [date(2030, 7, 1), date(2030, 7, 2)]
     assert mood_by_hour(Turn.objects.all(), zone)[19] == mood(1, 1)
     assert [found.messages for found in mood_by_day(Turn.objects.all(), days, zone).values()] == [1, 0]

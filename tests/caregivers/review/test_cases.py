@@ -42,7 +42,7 @@ def test_a_false_alarm_that_is_no_longer_raised_passes(client, nurse, resident):
 
 def test_the_help_button_is_no_case(client, nurse, resident):
     call_false(call_for_help(resident, "help", "Help"), nurse)
-    resident.turns.update(trace={"layer": "button"})
+    resident.turns.update(pressed_help=True)
     assert cases(client) == []
     assert mark(client, resident.turns.get()).status_code == 404
 

@@ -13,7 +13,8 @@ from companion.core.situation import Call, Person
 from companion.core.subtypes import FRAMES
 from companion.core.text.echoes import echo_of
 from companion.core.tiers import Category, Risk, Tier
-from companion.core.understanding.engagement import Level, demand
+from companion.core.understanding.engagement import demand
+from companion.core.vocabulary import EngagementLevel
 from tests.companion.core.talk import Talk
 
 BAKING, DETAIL = "I used to bake bread with my mother", "baking bread with your mother"
@@ -93,7 +94,7 @@ def test_questions_follow_engagement(embedder):
     only_frames = [entry for entry in starter_entries() if entry.subtype in FRAMES]
     engaged, lost = Talk(embedder, JOAN, only_frames), Talk(embedder, JOAN, only_frames)
     lost.say("I don't know where I am")
-    assert [demand(one.say(full).text) for one in (engaged, lost)] == [Level.HIGH, Level.LOW]
+    assert [demand(one.say(full).text) for one in (engaged, lost)] == [EngagementLevel.HIGH, EngagementLevel.LOW]
 
 
 def test_replies_are_shorter_after_confusion(embedder):
