@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from companion.core.ports import Vector
-from companion.providers.tokenizing import token_reader
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"
@@ -19,11 +18,13 @@ class MiniLM:
     def __init__(self, folder: Path) -> None:
         # Imported here so that commands which never embed start quickly.
         import onnxruntime
+        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(folder / WEIGHTS), options, ["CPUExecutionProvider"])
-        self._token_ids = token_reader(folder / TOKENIZER)
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
         # Several stages read the same message, and bank lines come round again.
         self._states = lru_cache(maxsize=512)(self.run)
         self._vectors = lru_cache(maxsize=8192)(self._pool)
@@ -39,7 +40,7 @@ class MiniLM:
 
     def run(self, text: str) -> Vector:
         """One uncached pass over the first 128 tokens."""
-        ids = np.array([self._token_ids(text)], dtype=np.int64)
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: Vector = self._session.run(None, feed)[0][0]
         return states

@@ -21,9 +21,6 @@ class Whisper:
         from faster_whisper import WhisperModel
 
         self.model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
-        # faster-whisper was written for tokenizers 0.x, where there is no such step.
-        if hasattr(self.model.hf_tokenizer, "compile"):
-            self.model.hf_tokenizer = self.model.hf_tokenizer.compile()
 
     def transcribe(self, samples: Samples) -> str:
         """Empty for silence and noise."""
