@@ -1,21 +1,43 @@
-"""Room to work in, and making what is written last."""
+"""The folder that a backup or a restore works in, and what the operator is told when the disk fails."""
 
 import os
 import shutil
 import signal
+import sqlite3
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from django import db
 from django.conf import settings
+from django.core.management import CommandError
 
 from caregivers.records.deletion import BACKUP_WORKSPACE, remove_backup_workspace
-from clara_site.backup.errors import Refused
 
 # Left free for the running server, which must still be able to store an alert.
 SPARE_BYTES = 20 * 1024 * 1024
+
+
+class Refused(CommandError):
+    """Why there is no backup, or no restore, in words for the operator."""
+
+
+@contextmanager
+def explained(failure: str) -> Iterator[None]:
+    """Puts `failure` before the cause of anything that a disk or a database does wrong."""
+    try:
+        yield
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise Refused(f"{failure}: {error.strerror or error}{place}.") from error
+    except (db.Error, sqlite3.Error) as error:
+        # PostgreSQL's further lines quote the row.
+        cause = str(error).partition("\n")[0].rstrip(".")
+        # SQLite does not say which file it could not write.
+        hint = f" Check the space in {settings.CLARA_DATA_DIR}." if "disk" in cause else ""
+        raise Refused(f"{failure}: the database reports “{cause}”.{hint}") from error
 
 
 @contextmanager
@@ -37,7 +59,7 @@ def workspace() -> Iterator[Path]:
             # Left alone, SIGTERM would end the process with residents' records lying in the folder.
             earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             afterwards.callback(signal.signal, signal.SIGTERM, earlier)
-        # A killed run leaves its folder.
+        # A run that was killed has left its folder behind.
         remove_backup_workspace()
         folder.mkdir(mode=0o700)
         afterwards.callback(shutil.rmtree, folder, ignore_errors=True)

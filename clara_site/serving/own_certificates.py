@@ -13,12 +13,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 from filelock import FileLock
 
-from clara_site.backup.layout import AUTHORITIES
 from clara_site.serving import addresses
 from clara_site.serving.authority import Authority, needs_renewal
 
 logger = logging.getLogger(__name__)
 
+AUTHORITIES = "certificate-authorities.pem"
 LOCK_SECONDS = 5
 
 

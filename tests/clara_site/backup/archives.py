@@ -6,7 +6,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
-from clara_site.backup import seal
+from clara_site.backup.archive import BLANK_SEAL, seal
 from tests.clara_site.backup.store_home import STORED
 
 FIRST = STORED / "0.1.0.zip"
@@ -29,8 +29,8 @@ def repack(path, changes=None, *, listed=True, source=FIRST, **manifest_fields):
             for name, content in {**members, "manifest.json": json.dumps(manifest), **changes}.items():
                 if content is not None:
                     archive.writestr(name, content)
-            archive.comment = seal.BLANK
-        seal.apply(file)
+            archive.comment = BLANK_SEAL
+        seal(file)
     return path
 
 

@@ -96,8 +96,8 @@ def main():
             del os.environ[name]
         os.environ.update(CLARA_DATA_DIR=folder, CLARA_VOICE="false", DJANGO_SETTINGS_MODULE="clara_site.settings")
         django.setup()
-        from clara_site.backup.manifest import RELEASE
-        from clara_site.backup.schema import current_tables
+        from clara_site.backup.archive import RELEASE
+        from clara_site.backup.database import current_tables
 
         if (archive := STORED / f"{RELEASE}.zip").exists():
             sys.exit(f"{archive} exists already.")

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from clara_site.backup import disk, reading, vacancy
-from clara_site.backup.errors import Refused
+from clara_site.backup import archive, disk, restoring
+from clara_site.backup.disk import Refused
 from companion.models import Home
 from tests.clara_site.backup.archives import FIRST, after_sql, members_of, repack
 from tests.clara_site.backup.homes import clara, every_row, files_in
@@ -83,7 +83,7 @@ def test_a_changed_bit_in_any_header_is_noticed(tmp_path):
     path = tmp_path / "home.zip"
     for at in [*range(80), *range(WHOLE.index(b"PK\x01\x02", -1000), len(WHOLE))]:
         path.write_bytes(flipped(at))
-        with pytest.raises(Refused, match=r"damaged|not a Clara backup"), reading.opened(path):
+        with pytest.raises(Refused, match=r"damaged|not a Clara backup"), archive.opened(path):
             pass
 
 
@@ -98,8 +98,8 @@ def test_a_home_with_people_is_left_alone(refusal, person):
     ("module", "limit", "value", "cause"),
     [
         (disk, "SPARE_BYTES", 2**62, "not enough space"),
-        (reading, "MOST_MEMBERS", 2, "can hold 2 files"),
-        (reading, "MANIFEST_BYTES", 100, "over the limit"),
+        (archive, "MOST_MEMBERS", 2, "can hold 2 files"),
+        (archive, "MANIFEST_BYTES", 100, "over the limit"),
     ],
 )
 def test_an_archive_over_a_limit_is_not_unpacked(refusal, monkeypatch, module, limit, value, cause):
@@ -114,18 +114,18 @@ def test_a_home_whose_server_is_running_is_left_alone(home, folder, monkeypatch)
         Home.objects.update(escalation_ran_at=timezone.now() + timedelta(hours=1))
 
     beat()
-    monkeypatch.setattr(vacancy, "time", SimpleNamespace(monotonic=lambda: 0, sleep=beat))
+    monkeypatch.setattr(restoring, "time", SimpleNamespace(monotonic=lambda: 0, sleep=beat))
 
     with pytest.raises(Refused, match="Clara is running on this home"):
         clara("restore", FIRST)
-    assert not vacancy.has_people()
+    assert not restoring.has_people()
 
 
 def test_a_server_that_has_just_stopped_is_waited_out(home, monkeypatch):
     Home.objects.update(escalation_ran_at=timezone.now() + timedelta(hours=1))
     slept = []
-    monkeypatch.setattr(vacancy, "time", SimpleNamespace(monotonic=lambda: sum(slept), sleep=slept.append))
+    monkeypatch.setattr(restoring, "time", SimpleNamespace(monotonic=lambda: sum(slept), sleep=slept.append))
 
-    vacancy.require_stopped()
+    restoring.require_stopped()
 
-    assert sum(slept) == pytest.approx(vacancy.SILENT_FOR.total_seconds(), abs=0.3)
+    assert sum(slept) == pytest.approx(restoring.SILENT_FOR.total_seconds(), abs=0.3)

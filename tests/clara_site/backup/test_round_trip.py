@@ -10,8 +10,8 @@ from django.db import connection
 from django.db.models import JSONField, Value
 
 from caregivers.models import AuditEntry
-from clara_site.backup import schema
-from clara_site.backup.errors import Refused
+from clara_site.backup.database import bring_up_to_date, current_tables
+from clara_site.backup.disk import Refused
 from companion.models import Resident, Turn
 from moderator.models import Line
 from tests.clara_site.backup.archives import FIRST, after_sql, members_of
@@ -34,7 +34,7 @@ def empty_the_home(folder):
 
 @pytest.mark.django_db
 def test_every_column_is_of_a_type_that_both_databases_spell_alike():
-    kinds = {field.get_internal_type() for table in schema.current_tables() for field in table._meta.concrete_fields}
+    kinds = {field.get_internal_type() for table in current_tables() for field in table._meta.concrete_fields}
 
     assert {kind.removesuffix("Field") for kind in kinds if not kind.endswith("IntegerField")} <= CARRIED
 
@@ -73,7 +73,7 @@ def test_a_home_that_awaits_its_upgrade_is_backed_up_as_it_is_and_restored_up_to
     try:
         clara("backup", tmp_path / "home.zip")
     finally:
-        schema.bring_up_to_date()
+        bring_up_to_date()
     (tmp_path / "inside").write_bytes(members_of(tmp_path / "home.zip")["database.sqlite3"])
     with closing(sqlite3.connect(tmp_path / "inside")) as inside:
         assert inside.execute("SELECT count(date_order) FROM caregivers_rosterupload").fetchone() == (0,)

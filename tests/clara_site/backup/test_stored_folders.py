@@ -18,7 +18,7 @@ from caregivers.assistant.models.reports import Report
 from caregivers.models import User
 from caregivers.records.retention.jobs import run_purge
 from caregivers.records.retention.queries import held_purge
-from clara_site.backup import schema, snapshot
+from clara_site.backup.database import Schema, as_default_database, connect
 from companion.devices.queries import COOKIE
 from companion.models import Alert, Check, Home, Turn
 from companion.models.knowledge import Memory
@@ -38,7 +38,7 @@ def old_folder(request, db, folder, settings, embedder):
 def test_a_first_start_with_the_clock_far_ahead_purges_nothing(old_folder, monkeypatch):
     wrong = timezone.now() + timedelta(days=800)
     monkeypatch.setattr(timezone, "now", lambda: wrong)
-    with schema.as_default_database(old_folder / "clara.sqlite3"):
+    with as_default_database(old_folder / "clara.sqlite3"):
         call_command("setup", stdout=io.StringIO())
         Home.objects.update(retention_days=30)
         before = Turn.objects.count()
@@ -50,10 +50,10 @@ def test_a_first_start_with_the_clock_far_ahead_purges_nothing(old_folder, monke
 def test_a_stored_folder_is_upgraded_whole_and_usable(old_folder, client):
     before = ids_by_table(old_folder)
 
-    with schema.as_default_database(old_folder / "clara.sqlite3"):
+    with as_default_database(old_folder / "clara.sqlite3"):
         call_command("setup", stdout=io.StringIO())
 
-        assert schema.Schema().is_current
+        assert Schema().is_current
         connection.check_constraints()
         after = ids_by_table(old_folder)
         assert [table for table, ids in before.items() if not ids <= after.get(table, set())] == []
@@ -65,7 +65,7 @@ def test_a_stored_folder_is_upgraded_whole_and_usable(old_folder, client):
 
 
 def ids_by_table(folder):
-    with snapshot.connect(folder / "clara.sqlite3") as database:
+    with connect(folder / "clara.sqlite3") as database:
         tables = [name for (name,) in database.execute("SELECT name FROM sqlite_sequence")]
         return {table: {key for (key,) in database.execute(f'SELECT rowid FROM "{table}"')} for table in tables}
 

@@ -17,7 +17,7 @@ from caregivers.assistant.models.library import Passage
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, User
 from caregivers.models.deletion import DeletionState
-from clara_site.backup.schema import Schema
+from clara_site.backup.database import Schema
 from clara_site.demo import seeding
 from companion.devices.queries import device_for
 from companion.models import Home, Resident, Turn

@@ -9,8 +9,8 @@ from django.core.files.base import ContentFile
 from django.core.management import CommandError
 
 from caregivers.records.deletion import BACKUP_WORKSPACE
-from clara_site.backup import snapshot
-from clara_site.backup.errors import Refused
+from clara_site.backup import database
+from clara_site.backup.disk import Refused
 from companion.models.knowledge import Memory
 from tests.clara_site.backup.archives import members_of
 from tests.clara_site.backup.homes import clara, files_in
@@ -31,16 +31,16 @@ def contents(archive):
 
 
 def around_the_first_snapshot(monkeypatch, before, after):
-    take = snapshot.take
+    take = database.snapshot
 
     def take_amid_changes(file):
-        monkeypatch.setattr(snapshot, "take", take)
+        monkeypatch.setattr(database, "snapshot", take)
         before()
         tables = take(file)
         after()
         return tables
 
-    monkeypatch.setattr(snapshot, "take", take_amid_changes)
+    monkeypatch.setattr(database, "snapshot", take_amid_changes)
 
 
 def test_uploads_are_those_of_the_snapshots_instant(transactional_db, folder, tmp_path, monkeypatch):

@@ -10,10 +10,9 @@ from cryptography import x509
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
-from clara_site.backup.layout import AUTHORITIES
 from clara_site.serving import own_certificates
 from clara_site.serving.authority import Authority
-from clara_site.serving.own_certificates import authorities, authority_for, certificate_file
+from clara_site.serving.own_certificates import AUTHORITIES, authorities, authority_for, certificate_file
 from clara_site.serving.tls import Certificates
 from tests.clara_site.serving.ports import handshake, listening, trusting
 
