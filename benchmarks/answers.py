@@ -19,8 +19,9 @@ from benchmarks.answer_models import Forgetting, Remembering
 from benchmarks.model import load_embedder
 from caregivers.assistant.library.core.answering import find_answer
 from caregivers.assistant.library.core.answers import LONGEST_ANSWER
-from caregivers.assistant.library.core.passages import read_markdown, split_passages
+from caregivers.assistant.library.core.passages import Passage, read_markdown, split_passages
 from caregivers.assistant.library.core.retrieval import Index
+from caregivers.assistant.library.core.terms import keywords
 from caregivers.assistant.library.core.verifier import verify
 from companion.core.ports import Embedder
 
@@ -53,12 +54,18 @@ def assistant(index: Index, embedder: Embedder | None) -> System:
     return ask
 
 
+def plain_search(index: Index, text: str) -> tuple[Passage, float]:
+    """The best passage by BM25 alone, and its score."""
+    scores = index.keyword_scores(keywords(text))
+    return index.passages[int(scores.argmax())], float(scores.max())
+
+
 def plain_bm25(index: Index, dev: Sequence[Case]) -> System:
     """The top passage, above the score that keeps 90% of the answerable dev questions."""
-    cut_off = np.quantile([index.plain_search(case["question"])[1] for case in dev if case["expect"] == "answer"], 0.1)
+    cut_off = np.quantile([plain_search(index, case["question"])[1] for case in dev if case["expect"] == "answer"], 0.1)
 
     def ask(question: str) -> Outcome:
-        passage, score = index.plain_search(question)
+        passage, score = plain_search(index, question)
         return Outcome(passage.text, ((passage.document, passage.text),)) if score >= cut_off else Outcome()
 
     return ask

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from caregivers.assistant.library.core.passages import Passage
 from caregivers.assistant.library.core.questions import Question, Subject
-from caregivers.assistant.library.core.terms import STOP, keywords, plain_words, stem
+from caregivers.assistant.library.core.terms import STOP, plain_words, stem
 from companion.core.ports import Vector
 from companion.core.text.lexicon import lexicon
 
@@ -47,7 +47,7 @@ class Index:
         """Places in `passages`, best first, with no text twice."""
         scores = np.zeros(len(self.passages), dtype=np.float32)
         for subject in question.subjects:
-            own, *others = (self._keyword_scores(wording) for wording in subject.wordings)
+            own, *others = (self.keyword_scores(wording) for wording in subject.wordings)
             best = np.max([own, *(np.minimum(other * _SYNONYM_SHARE, own.max() or np.inf) for other in others)], axis=0)
             scores += best * (_LIGHT_SHARE if subject.is_light else 1)
         scores /= scores.max() or 1
@@ -59,11 +59,6 @@ class Index:
                 break
             found.setdefault(self.passages[place].text, int(place))
         return list(found.values())
-
-    def plain_search(self, text: str) -> tuple[Passage, float]:
-        """BM25 alone, as a baseline."""
-        scores = self._keyword_scores(keywords(text))
-        return self.passages[int(scores.argmax())], float(scores.max())
 
     def vector(self, place: int) -> Vector | None:
         return self._vectors[place] if self._vectors is not None and self._embedded[place] else None
@@ -93,7 +88,7 @@ class Index:
         slips = (known for known, _, _ in near if len(known) != len(word) or sorted(known) == sorted(word))
         return min((known for known in slips if known[0] == word[0]), default=word)
 
-    def _keyword_scores(self, terms: Sequence[str]) -> Vector:
+    def keyword_scores(self, terms: Sequence[str]) -> Vector:
         known = [term for term in terms if term in self._counts]
         scores: Vector = self._keywords.get_scores(known) if known else np.zeros(len(self.passages), dtype=np.float32)
         return scores
