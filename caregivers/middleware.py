@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from caregivers import audit
 from caregivers.accounts.queries import ACTIVE_AT, STATION_COOKIE, seconds_idle, seconds_left
-from caregivers.alerts.views import as_station_unless_tablet
+from caregivers.alerts.stations import as_station_unless_tablet
 from caregivers.models import AuditEntry, User
 from caregivers.portal.guards import BACKGROUND
 from caregivers.portal.submissions.sent_form import STAFF_PAGES

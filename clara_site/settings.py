@@ -112,7 +112,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "caregivers.navigation.page_frame",
-                "caregivers.alerts.views.station",
+                "caregivers.alerts.stations.at_station",
                 "clara_site.serving.trust.trust_address",
             ],
             "builtins": ["caregivers.portal.submissions.template_tags"],

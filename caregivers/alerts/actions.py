@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from caregivers import access, audit
-from caregivers.alerts.queries import card_of
+from caregivers.alerts.cards import card_of
 from caregivers.models import User
 from companion.alerts import actions as alert_actions
 from companion.alerts import corrections

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from caregivers.accounts.queries import STATION_COOKIE, user_for_station
 from caregivers.accounts.sockets import is_staff_screen, signed_in_carer
-from caregivers.alerts.queries import Card, escalation_is_running, open_cards
+from caregivers.alerts.cards import Card, open_cards
+from caregivers.alerts.queries import escalation_is_running
 from caregivers.models import User
 from companion.alerts.actions import mark_delivered
 from companion.models import Alert, Home

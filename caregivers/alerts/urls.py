@@ -1,10 +1,10 @@
 from django.urls import path
 
-from caregivers.alerts import views
+from caregivers.alerts import stations, views
 
 urlpatterns = [
     path("alerts/", views.board, name="board"),
-    path("alerts/stop-station/", views.stop_station, name="stop_station"),
+    path("alerts/stop-station/", stations.stop_station, name="stop_station"),
     path("alerts/history/", views.history, name="alert_history"),
     path("alerts/<int:pk>/", views.detail, name="alert"),
     path("alerts/<int:pk>/acknowledge/", views.acknowledge, name="acknowledge_alert"),

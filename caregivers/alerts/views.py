@@ -1,7 +1,6 @@
-"""The live board, signed in or left at a station; answering an alert; and reading its history."""
+"""The live board, answering an alert, and reading its history."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -17,18 +16,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from caregivers import access, audit
-from caregivers.accounts.actions import close_station, open_station
 from caregivers.accounts.queries import STATION_COOKIE, user_for_station
 from caregivers.alerts import actions
+from caregivers.alerts.cards import card_of, open_cards
 from caregivers.alerts.forms import AlertStepForm, CorrectionForm, ResolutionForm
-from caregivers.alerts.queries import card_of, open_cards, shown_label, timeline_of
+from caregivers.alerts.queries import shown_label, timeline_of
+from caregivers.alerts.stations import as_station
 from caregivers.models import AuditEntry, Delivery, User
 from caregivers.portal.guards import StaffRequest, for_care_staff
 from companion.alerts.actions import AlertRefusal
 from companion.alerts.queries import undoable_steps
-from companion.devices.queries import COOKIE as DEVICE_COOKIE
-from companion.devices.queries import device_for
-from companion.devices.views import keep_token
 from companion.models import Alert
 
 PAGE = 50
@@ -50,33 +47,6 @@ def board(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     page = render(request, "caregivers/alerts/board.html", {"cards": open_cards(request.user)})
     return as_station(request, request.user, page)
-
-
-def as_station(request: HttpRequest, user: User, page: HttpResponse) -> HttpResponse:
-    """Lets this browser go on sounding for the user's alerts after they are signed out."""
-    token = request.COOKIES.get(STATION_COOKIE, "")
-    if user_for_station(token) != user:
-        token = open_station(user=user, replacing=token)
-    return keep_token(page, STATION_COOKIE, token)
-
-
-def as_station_unless_tablet(request: HttpRequest, user: User, page: HttpResponse) -> HttpResponse:
-    """A resident's tablet must go back to the resident. Only opening the Alerts page on it makes it a station."""
-    return page if device_for(request.COOKIES.get(DEVICE_COOKIE)) else as_station(request, user, page)
-
-
-@login_not_required
-@require_POST
-def stop_station(request: HttpRequest) -> HttpResponse:
-    close_station(token=request.COOKIES.get(STATION_COOKIE, ""))
-    response = redirect("sign_in")
-    response.delete_cookie(STATION_COOKIE)
-    return response
-
-
-def station(request: HttpRequest) -> dict[str, Any]:
-    """A station that is left on the sign-in page must still sound. Only those pages ask."""
-    return {"at_station": lambda: user_for_station(request.COOKIES.get(STATION_COOKIE)) is not None}
 
 
 @for_care_staff

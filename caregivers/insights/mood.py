@@ -6,7 +6,7 @@ from math import sqrt
 
 from caregivers.insights.queries import Mood
 from caregivers.insights.wording import counted, share
-from caregivers.portal.charts import Chart, Series, Table, Tone, columns
+from caregivers.portal.charts import Chart, ChartTable, Series, Tone, columns
 from companion.core.vocabulary import Emotion
 
 GROUPS: list[tuple[str, Tone, tuple[str, ...]]] = [
@@ -74,7 +74,7 @@ def _distress_chart(title: str, finding: str, heading: str, labels: list[str], m
         labels=labels,
         series=[firm, slight] if any(slight.values) else [firm],
         unit="%",
-        table=Table((heading, "Messages", "Distressed", "Share"), rows),
+        table=ChartTable((heading, "Messages", "Distressed", "Share"), rows),
         note="Share of messages that sounded distressed.",
     )
 

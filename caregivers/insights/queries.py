@@ -25,7 +25,7 @@ from django.db.models import (
 from django.db.models.fields import CharField, TextField
 from django.db.models.functions import Coalesce, Concat, ExtractHour, TruncDate
 
-from companion.alerts.actions import BECAME_URGENT, NOT_ATTENDED, UNANSWERED
+from companion.alerts.ringing import BECAME_URGENT, NOT_ATTENDED, UNANSWERED
 from companion.core.replies.small_talk import ON_A_SUBJECT
 from companion.core.risk.context import DISTRESSED
 from companion.core.tiers import Tier

@@ -5,7 +5,7 @@ from django.utils.text import Truncator
 from caregivers.insights.mood import FEW
 from caregivers.insights.queries import Followed, Repeated
 from caregivers.insights.wording import counted, share
-from caregivers.portal.charts import Bar, Chart, Table, bars
+from caregivers.portal.charts import Bar, Chart, ChartTable, bars
 from caregivers.portal.decisions import in_words
 from companion.core.subtypes import Subtype
 
@@ -50,7 +50,7 @@ def repeats_chart(rows: list[Repeated], words: dict[int, str]) -> Chart:
             Bar(name, row.times, note=quotes.get(row.latest_turn_id) or f"({counted(row.residents, 'resident')})")
             for name, row in named[:MOST_BARS]
         ],
-        table=Table(
+        table=ChartTable(
             ("About", "Times repeated", "Residents"), [(name, row.times, row.residents) for name, row in named]
         ),
         note="Said again within three hours. An approved answer gives Clara something true to say.",
@@ -86,7 +86,7 @@ def calming_chart(rows: list[Followed]) -> Chart:
             for row in subjects[:MOST_BARS] + others
         ],
         whole=1,
-        table=Table(
+        table=ChartTable(
             ("Clara offered", "Times", "Calmer next", "Share"),
             [(_name(row), row.times, row.calmer, f"{share(row.calmer, row.times)}%") for row in subjects + others],
         ),

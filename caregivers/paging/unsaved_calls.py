@@ -17,7 +17,7 @@ from django.db import Error
 from caregivers.models import Channel
 from caregivers.paging.actions import channels_in_use, seconds_before_retry
 from caregivers.paging.notices import call_notice, send_notice
-from companion.alerts.actions import UNANSWERED
+from companion.alerts.ringing import UNANSWERED
 from companion.core.tiers import Tier
 from companion.models import Alert
 from companion.providers.notifier import Notice

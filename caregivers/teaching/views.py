@@ -9,13 +9,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from caregivers import audit
 from caregivers.models import AuditEntry
 from caregivers.portal.guards import StaffRequest, for_care_staff, for_senior_staff, open_resident
-from caregivers.teaching import queries
 from caregivers.teaching.forms import AnswerForm, MemoryForm
-from caregivers.teaching.queries import waiting_questions, waiting_suggestions
+from caregivers.teaching.queries import waiting_memories, waiting_questions, waiting_suggestions
 from companion.core.replies.suggestions import in_claras_words
 from companion.devices.views import photo_response
 from companion.knowledge import actions as knowledge_actions
-from companion.knowledge.actions import Unfit, accept_topic, save_answer, settle
+from companion.knowledge.actions import Unfit, accept_topic, save_answer, save_memory, settle
 from companion.models.knowledge import Answer, Memory, Suggestion
 
 SHOWN = 40
@@ -33,9 +32,9 @@ def knowledge_queue(request: StaffRequest) -> HttpResponse:
     context = {
         "in_queue": True,
         "shown": SHOWN,
-        "questions": queries.waiting_questions(user).select_related("resident")[:SHOWN],
-        "memories": queries.waiting_memories(user).select_related("resident", "written_by")[:SHOWN],
-        "suggestions": queries.waiting_suggestions(user).select_related("resident")[:SHOWN],
+        "questions": waiting_questions(user).select_related("resident")[:SHOWN],
+        "memories": waiting_memories(user).select_related("resident", "written_by")[:SHOWN],
+        "suggestions": waiting_suggestions(user).select_related("resident")[:SHOWN],
     }
     return render(request, "caregivers/knowledge/queue.html", context)
 
@@ -47,7 +46,7 @@ def dismiss_question(request: StaffRequest, pk: int, question: int) -> HttpRespo
     if resident.questions.filter(pk=question).update(dismissed=True):
         audit.changed(request.user, f"dismissed question {question}", resident)
     messages.success(request, "That question is off the list.")
-    return back(request, "answers", pk)
+    return _back(request, "answers", pk)
 
 
 @for_care_staff
@@ -63,10 +62,10 @@ def settle_suggestion(request: StaffRequest, pk: int, suggestion: int) -> HttpRe
         settle(suggestion=row)
         audit.changed(request.user, f"dismissed suggestion {suggestion}", resident)
         messages.success(request, "That suggestion is off the list.")
-    return back(request, "memories", pk)
+    return _back(request, "memories", pk)
 
 
-def back(request: StaffRequest, tab: str, pk: int) -> HttpResponse:
+def _back(request: StaffRequest, tab: str, pk: int) -> HttpResponse:
     """To the queue, for someone who is working through it."""
     return redirect("knowledge_queue") if "in_queue" in request.POST else redirect(tab, pk)
 
@@ -152,7 +151,7 @@ def write_memory(
         approve = user.is_senior and not (form.changed_by_colleague and row.approved_at is None)
         try:
             with transaction.atomic():
-                knowledge_actions.save_memory(
+                save_memory(
                     memory=row,
                     actor=user,
                     approve=approve,
@@ -163,7 +162,7 @@ def write_memory(
                 if shared:
                     settle(suggestion=shared)
                 audit.changed(user, f"saved memory {row.pk}", resident)
-        except knowledge_actions.Unfit as unfit:
+        except Unfit as unfit:
             form.add_error(None, str(unfit))
         else:
             messages.success(request, APPROVED if approve else UNREAD_CHANGE if user.is_senior else WAITS)
@@ -184,9 +183,9 @@ def approve_memory(request: StaffRequest, pk: int, memory: int) -> HttpResponse:
             messages.success(request, APPROVED)
         else:
             messages.error(request, "That memory has just been changed. Read it again before you approve it.")
-    except knowledge_actions.Unfit as unfit:
+    except Unfit as unfit:
         messages.error(request, str(unfit))
-    return back(request, "memories", pk)
+    return _back(request, "memories", pk)
 
 
 @for_care_staff

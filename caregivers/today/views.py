@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from caregivers import access, audit
-from caregivers.alerts.queries import open_cards
-from caregivers.alerts.views import as_station_unless_tablet
+from caregivers.alerts.cards import open_cards
+from caregivers.alerts.stations import as_station_unless_tablet
 from caregivers.insights.baselines.queries import open_changes
 from caregivers.models import AuditEntry, User
 from caregivers.portal.guards import StaffRequest, for_care_staff, is_background, open_resident

@@ -21,7 +21,7 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 from pydantic import AwareDatetime, BaseModel, NonNegativeInt, ValidationError
 
-from caregivers.records.deletion import BACKUP_DRAFT, BACKUP_WORKSPACE
+from caregivers.records.traces import BACKUP_DRAFT, BACKUP_WORKSPACE
 from clara_site.backup import disk
 from clara_site.backup.disk import Refused
 from clara_site.serving.own_certificates import AUTHORITIES

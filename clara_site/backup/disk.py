@@ -14,7 +14,7 @@ from django import db
 from django.conf import settings
 from django.core.management import CommandError
 
-from caregivers.records.deletion import BACKUP_WORKSPACE, remove_backup_workspace
+from caregivers.records.traces import BACKUP_WORKSPACE, remove_backup_workspace
 
 # Left free for the running server, which must still be able to store an alert.
 SPARE_BYTES = 20 * 1024 * 1024

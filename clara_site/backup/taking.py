@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db.models import FileField
 from django.utils import timezone
 
-from caregivers.records.deletion import BACKUP_WORKSPACE
+from caregivers.records.traces import BACKUP_WORKSPACE
 from clara_site.backup import archive, database, disk
 from clara_site.backup.archive import Manifest
 from clara_site.backup.database import Table

@@ -6,10 +6,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from companion.alerts import actions
-from companion.alerts.actions import AlertRefusal
+from companion.alerts import ringing
+from companion.alerts.actions import AlertRefusal, lock_episode
 from companion.alerts.queries import undoable_steps
 from companion.alerts.restriction import restrict_from
+from companion.alerts.timeline import record_event
 from companion.core.tiers import Category, Tier
 from companion.models import Alert, AlertEvent, Turn
 
@@ -20,7 +21,7 @@ Kind, State = AlertEvent.Kind, Alert.State
 def undo_step(*, alert: Alert, actor: Any, now: datetime | None = None) -> Alert:
     """Takes back this person's latest step on the episode. Its timers run on as if they had never taken it."""
     now = now or timezone.now()
-    episode = actions.lock_episode(alert)
+    episode = lock_episode(alert)
     steps = undoable_steps(alert, actor, now)
     if not steps:
         raise AlertRefusal("There is no step of yours to undo: it is too long ago, or the alert has moved on.")
@@ -32,7 +33,7 @@ def undo_step(*, alert: Alert, actor: Any, now: datetime | None = None) -> Alert
         # Marking the step is the claim: of two taps on Undo, only one changes the row.
         if AlertEvent.objects.filter(pk=step.pk, undone=False).update(undone=True):
             _put_back(step)
-            actions.record_event(step.alert, Kind.UNDONE, now, actor=actor)
+            record_event(step.alert, Kind.UNDONE, now, actor=actor)
     return Alert.objects.get(pk=alert.pk)
 
 
@@ -42,7 +43,7 @@ def correct_category(
 ) -> Alert:
     """Returns the alert that now holds the call: the person's open one of that category, if they already had one."""
     now = now or timezone.now()
-    episode = actions.lock_episode(alert)
+    episode = lock_episode(alert)
     current = Alert.objects.select_for_update().filter(pk=alert.pk).first()
     if current is None:
         raise AlertRefusal("Someone has just corrected this alert.")
@@ -64,7 +65,7 @@ def correct_category(
         if twin := next((one for one in episode if one.category == category and one != alert), None):
             alert = merge_alerts(alert, into=twin, now=now)
         _ring_for_category(alert, now, tell_lead=newly_disclosed and not as_lead)
-    actions.record_event(alert, Kind.CORRECTED, now, actor=actor, detail=change)
+    record_event(alert, Kind.CORRECTED, now, actor=actor, detail=change)
     return alert
 
 
@@ -98,13 +99,13 @@ def merge_alerts(alert: Alert, *, into: Alert, now: datetime) -> Alert:
         into.reach, into.sounded_at = max(into.reach, alert.reach), min(into.sounded_at, alert.sounded_at)
         into.next_step_at = min(into.next_step_at or now, alert.next_step_at or now)
     elif still_waiting or became_urgent:
-        actions.sound_again(into, now, actions.BECAME_URGENT if became_urgent else actions.CALLED_AGAIN)
+        ringing.sound_again(into, now, ringing.BECAME_URGENT if became_urgent else ringing.CALLED_AGAIN)
     elif alert.state == State.ACKNOWLEDGED and into.state == State.ATTENDED:
         into.state, into.responder = alert.state, alert.responder
         if not into.ring_deferred:
             into.next_step_at = alert.next_step_at
     elif into.state == State.ATTENDED:
-        actions.time_attended(into, now)
+        ringing.time_attended(into, now)
     alert.events.update(alert=into)
     alert.delete()
     raised = list(into.events.filter(kind=Kind.RAISED).order_by("pk").values_list("pk", flat=True))
@@ -118,8 +119,8 @@ def _ring_for_category(alert: Alert, now: datetime, *, tell_lead: bool) -> None:
     alert.awaits_lead = alert.is_safeguarding and (alert.awaits_lead or tell_lead)
     if tier.rank > Tier(alert.tier).rank:
         alert.tier = tier.value
-        actions.sound_again(alert, now, actions.BECAME_URGENT)
+        ringing.sound_again(alert, now, ringing.BECAME_URGENT)
     elif tell_lead:
-        actions.call_lead(alert, now)
+        ringing.call_lead(alert, now)
     elif alert.state == State.ATTENDED:
-        actions.time_attended(alert, now)
+        ringing.time_attended(alert, now)

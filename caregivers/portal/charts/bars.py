@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from caregivers.portal.charts.chart import Chart, Table, Tone, percent
+from caregivers.portal.charts.chart import Chart, ChartTable, Tone, percent
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,12 @@ def bars(
     headings: tuple[str, str],
     rows: Sequence[Bar],
     whole: float | None = None,
-    table: Table | None = None,
+    table: ChartTable | None = None,
     note: str = "",
 ) -> Chart:
     """`whole` is the value that fills the width: the largest, unless given."""
     if not rows:
         return Chart(title, finding, note=note)
     whole = max(whole or 0, *(bar.value for bar in rows))
-    table = table or Table(headings, [(bar.label, bar.shown) for bar in rows])
+    table = table or ChartTable(headings, [(bar.label, bar.shown) for bar in rows])
     return BarChart(title, finding, table, note, [(bar, percent(bar.value, whole)) for bar in rows])

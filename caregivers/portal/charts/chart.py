@@ -8,7 +8,7 @@ Tone = Literal["brand", "calm", "neutral", "amber", "blue", "plum", "faint", "re
 
 
 @dataclass(frozen=True)
-class Table:
+class ChartTable:
     headings: Sequence[str]
     # The first cell of a row is its heading.
     rows: Sequence[Sequence[object]]
@@ -20,7 +20,7 @@ class Chart:
 
     title: str
     finding: str
-    table: Table | None = None
+    table: ChartTable | None = None
     note: str = ""
     template = ""
 

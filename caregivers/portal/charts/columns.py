@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from math import ceil
 
-from caregivers.portal.charts.chart import Chart, Table, Tone, percent
+from caregivers.portal.charts.chart import Chart, ChartTable, Tone, percent
 
 _FILLED = 0.76
 _MOST_GRID_STEPS = 4
@@ -21,7 +21,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Block:
+class ColumnPart:
     x: str
     y: str
     width: str
@@ -38,7 +38,7 @@ class Tick:
 
 @dataclass(frozen=True)
 class ColumnChart(Chart):
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[ColumnPart] = ()
     grid: Sequence[Tick] = ()
     labels: Sequence[Tick] = ()
     legend: Sequence[Series] = ()
@@ -53,7 +53,7 @@ def columns(
     labels: Sequence[str],
     series: Sequence[Series],
     unit: str = "",
-    table: Table | None = None,
+    table: ChartTable | None = None,
     note: str = "",
 ) -> Chart:
     """Each series has a value, zero or more, for each label. `heading` says what the labels are, such as "Day"."""
@@ -70,12 +70,12 @@ def columns(
             reached += value
             if value:
                 tip = f"{label}, {one.name}: {value:,g}{unit}"
-                blocks.append(Block(x, percent(top - reached, top), width, percent(value, top), one.tone, tip))
+                blocks.append(ColumnPart(x, percent(top - reached, top), width, percent(value, top), one.tone, tip))
     rows = [[label, *(f"{value:,g}{unit}" for value in values)] for label, *values in stacks]
     return ColumnChart(
         title,
         finding,
-        table or Table([heading, *(one.name for one in series)], rows),
+        table or ChartTable([heading, *(one.name for one in series)], rows),
         note,
         blocks=blocks,
         grid=[Tick(percent(top - level, top), f"{level:,}{unit}") for level in range(0, top + 1, step)],

@@ -13,9 +13,10 @@ from caregivers.models import User
 from caregivers.models.admission import RosterUpload
 from caregivers.models.deletion import Erasure
 from caregivers.records import belongings
-from caregivers.records.deletion import BATCH, clear_traces, delete_rows, short_transaction
+from caregivers.records.deletion import BATCH, delete_rows, short_transaction
 from caregivers.records.erasure.queries import awaiting_clean_disk, partly_erased
 from caregivers.records.erasure.shared_reports import remove_from_report, shared_reports
+from caregivers.records.traces import clear_traces
 from companion.models import Alert, Check, Resident
 from companion.runtime import nudges
 from moderator.models import Member

@@ -13,7 +13,7 @@ from companion.models import Conversation, Resident, Turn
 
 
 @dataclass
-class Summary:
+class ConversationSummary:
     conversation: Conversation
     opening: str = ""
     turns: int = 0
@@ -35,8 +35,8 @@ def conversations_of(user: User, resident: Resident, containing: str = "") -> Qu
     return access.conversations_for(user).filter(pk__in=turns.values("conversation"))
 
 
-def summaries(user: User, resident: Resident, conversations: Iterable[Conversation]) -> list[Summary]:
-    found = {conversation.pk: Summary(conversation) for conversation in conversations}
+def summaries(user: User, resident: Resident, conversations: Iterable[Conversation]) -> list[ConversationSummary]:
+    found = {conversation.pk: ConversationSummary(conversation) for conversation in conversations}
     said = access.turns_for(user).filter(conversation__in=list(found), resident=resident, speaker=Turn.Speaker.RESIDENT)
     for pk, text, emotion, tier in said.values_list("conversation", "text", "emotion", "tier"):
         summary = found[pk]

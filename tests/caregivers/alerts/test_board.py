@@ -7,7 +7,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from caregivers.accounts.actions import make_api_token, open_station
 from caregivers.accounts.queries import STATION_COOKIE
-from caregivers.alerts.queries import escalation_is_running, open_cards
+from caregivers.alerts.cards import open_cards
+from caregivers.alerts.queries import escalation_is_running
 from caregivers.models import User
 from companion.alerts.actions import take_due_steps
 from companion.devices.actions import add_device

@@ -5,7 +5,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from caregivers.alerts.queries import open_cards
+from caregivers.alerts.cards import open_cards
 from caregivers.insights.queries import timed
 from companion.alerts import actions
 from companion.alerts.restriction import restrict_from

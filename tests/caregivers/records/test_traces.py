@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from caregivers.models.deletion import Erasure
-from caregivers.records import deletion
+from caregivers.records import traces
 from caregivers.records.erasure import actions
 from caregivers.records.erasure.actions import erase_resident
 from caregivers.records.retention.jobs import run_purge
@@ -42,11 +42,11 @@ def leaver(home):
 
 @pytest.fixture
 def killed_backup(settings):
-    workspace = settings.CLARA_DATA_DIR / deletion.BACKUP_WORKSPACE
+    workspace = settings.CLARA_DATA_DIR / traces.BACKUP_WORKSPACE
     workspace.mkdir(exist_ok=True)
     (draft := settings.CLARA_DATA_DIR / ".clara-0.partial").write_text(WORD)
     (workspace / "database.sqlite3").write_text(WORD)
-    (workspace / deletion.BACKUP_DRAFT).symlink_to(draft)
+    (workspace / traces.BACKUP_DRAFT).symlink_to(draft)
 
 
 @pytest.fixture
@@ -88,11 +88,11 @@ def test_a_running_backup_is_left_alone_and_the_erasure_says_that_it_waits(clien
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite's file is rewritten")
 def test_a_large_file_is_rewritten_only_when_nobody_is_talking(leaver, manager, monkeypatch, files_with_the_word):
-    monkeypatch.setattr(deletion, "SMALL_DATABASE_BYTES", 0)
+    monkeypatch.setattr(traces, "SMALL_DATABASE_BYTES", 0)
     TurnFactory()
     erase_resident(resident=leaver, actor=manager)
     assert Erasure.objects.exists()
-    Turn.objects.update(at=timezone.now() - deletion.QUIET_FOR)
+    Turn.objects.update(at=timezone.now() - traces.QUIET_FOR)
     run_purge(timezone.now())
     assert (files_with_the_word(), Erasure.objects.count()) == ([], 0)
 

@@ -8,7 +8,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.management import CommandError
 
-from caregivers.records.deletion import BACKUP_WORKSPACE
+from caregivers.records.traces import BACKUP_WORKSPACE
 from clara_site.backup import database
 from clara_site.backup.disk import Refused
 from companion.models.knowledge import Memory
