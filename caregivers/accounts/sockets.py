@@ -58,16 +58,17 @@ def _read_token_digests() -> set[str]:
 
 
 def signed_in_carer(handshake: Handshake) -> User | None:
-    user = user_for_token(handshake.bearer) if handshake.bearer else _in_the_browser(handshake)
-    return user if user and user.gives_care else None
-
-
-def _in_the_browser(handshake: Handshake) -> User | None:
-    request = HttpRequest()
-    request.session = SessionStore(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
-    user = get_user(request)
-    if not isinstance(user, User) or not seconds_left(request.session, user):
+    user = user_for_token(handshake.bearer) if handshake.bearer else user_in_browser(handshake.cookies)
+    if user is None or not user.gives_care:
         return None
-    if user.gives_care:
+    if not handshake.bearer:
         note_session(handshake)
     return user
+
+
+def user_in_browser(cookies: dict[str, str]) -> User | None:
+    """Who is signed in, for a request that has not been through Django's middleware."""
+    request = HttpRequest()
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    user = get_user(request)
+    return user if isinstance(user, User) and seconds_left(request.session, user) else None

@@ -5,16 +5,19 @@ too late. These are applied as the body arrives.
 """
 
 import json
-from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from django import db
+from django.http import parse_cookie
 from django.urls import reverse
 
+from caregivers.accounts.sockets import user_in_browser
 from caregivers.assistant.library.documents.reading import MOST_BATCH_BYTES
+from clara_site.serving.raw_asgi import PLAIN_TEXT, Application, Receive, Scope, Send, header, respond
+from companion.runtime.threads import run_read_only
 from companion.voice.engines.audio import SEGMENT_BYTES, TOO_LONG_TO_HEAR
-
-Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 MEGABYTE = 1024 * 1024
 
@@ -34,15 +37,15 @@ SPEECH = Limit(SEGMENT_BYTES, TOO_LONG_TO_HEAR)
 LIBRARY = _limit(MOST_BATCH_BYTES, "Go back, and add fewer documents at once.")
 # Well above the limit of any one file, so that a file that is a little too large is refused by its own form.
 FILE = _limit(64 * MEGABYTE, "Go back, and choose a smaller file.")
+LIBRARY_SIGNED_OUT = _limit(FILE.most_bytes, "Sign in as a manager, and add the documents again.")
 PLAIN = _limit(3 * MEGABYTE, "Go back, and send less at once.")
 
 
 def limit_bodies(pages: Application) -> Application:
-    async def application(scope: Any, receive: Any, send: Any) -> None:
-        headers = dict(scope["headers"])
-        limit = _limit_for(scope["path"], headers.get(b"content-type", b""))
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        limit = await _limit_for(scope)
         # The server has already refused a length that is not a number. A chunked body declares none.
-        declared, received = int(headers.get(b"content-length", 0)), 0
+        declared, received = int(header(scope, "content-length") or 0), 0
 
         async def receive_within_limit() -> Any:
             nonlocal received
@@ -50,7 +53,7 @@ def limit_bodies(pages: Application) -> Application:
             received += len(message.get("body", b""))
             if max(declared, received) <= limit.most_bytes:
                 return message
-            await _refuse(send, limit, for_a_person=b"text/html" in headers.get(b"accept", b""))
+            await _refuse(scope, send, limit)
             # Django then drops what it has read, and answers nothing.
             return {"type": "http.disconnect"}
 
@@ -59,19 +62,25 @@ def limit_bodies(pages: Application) -> Application:
     return application
 
 
-def _limit_for(path: str, content_type: bytes) -> Limit:
-    if path.startswith("/voice/"):
+async def _limit_for(scope: Scope) -> Limit:
+    if scope["path"].startswith("/voice/"):
         return SPEECH
-    if not content_type.lower().startswith(b"multipart/form-data"):
+    if not header(scope, "content-type").lower().startswith("multipart/form-data"):
         return PLAIN
-    return LIBRARY if path == reverse("library") else FILE
+    if scope["path"] != reverse("library"):
+        return FILE
+    # Django meets the same fault a moment later, and shows its own page for it.
+    with suppress(db.Error):
+        user = await run_read_only(user_in_browser, parse_cookie(header(scope, "cookie")))
+        if user and user.is_manager:
+            return LIBRARY
+    return LIBRARY_SIGNED_OUT
 
 
-async def _refuse(send: Any, limit: Limit, *, for_a_person: bool) -> None:
-    if for_a_person:
-        kind, body = b"text/plain; charset=utf-8", limit.message
+async def _refuse(scope: Scope, send: Send, limit: Limit) -> None:
+    if "text/html" in header(scope, "accept"):
+        kind, body = PLAIN_TEXT, limit.message
     else:
         # The resident's page reads "message", and the API's errors have "detail".
-        kind, body = b"application/json", json.dumps({"message": limit.message, "detail": limit.message})
-    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", kind)]})
-    await send({"type": "http.response.body", "body": body.encode()})
+        kind, body = "application/json", json.dumps({"message": limit.message, "detail": limit.message})
+    await respond(send, 413, {"content-type": kind}, body)

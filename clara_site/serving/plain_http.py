@@ -1,6 +1,5 @@
 """Keeps passwords, tokens and residents' words off plain HTTP, unless they come from this machine itself."""
 
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
@@ -10,12 +9,8 @@ from django.utils.encoding import escape_uri_path, iri_to_uri
 
 from clara_site.monitoring import health
 from clara_site.serving.addresses import is_loopback, trust_page_of
+from clara_site.serving.raw_asgi import PLAIN_TEXT, Application, Receive, Scope, Send, header, respond
 from companion.runtime.sockets import UNAUTHORISED
-
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[Any]]
-Send = Callable[[Any], Awaitable[None]]
-Application = Callable[[Any, Receive, Send], Awaitable[None]]
 
 # Programs ask for these, and a page of instructions must not pass for their answer.
 FOR_PROGRAMS = ("/api/", "/metrics", "/voice/")
@@ -44,7 +39,7 @@ async def _answer_harmlessly(application: Application, scope: Scope, receive: Re
         await _refuse(scope, send)
     elif path == health.PATH:
         await application(anonymous, _without_body(receive), send)
-    elif path.startswith(FOR_PROGRAMS) or _header(scope, b"authorization") or _is_from_unknown_proxy(scope):
+    elif path.startswith(FOR_PROGRAMS) or header(scope, "authorization") or _is_from_unknown_proxy(scope):
         await _refuse(scope, send)
     elif settings.CLARA_OWN_CERTIFICATE:
         if not path.startswith((settings.STATIC_URL, reverse("trust"))):
@@ -57,20 +52,16 @@ async def _answer_harmlessly(application: Application, scope: Scope, receive: Re
         await _refuse(scope, send)
 
 
-def _header(scope: Scope, name: bytes) -> str:
-    return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
-
-
 def _is_from_this_machine(scope: Scope) -> bool:
     if not scope["client"] or not is_loopback(scope["client"][0]):
         return False
     # A container's port forwarder makes every tablet seem to be on loopback, but passes on the host that it asked for.
-    return not settings.CLARA_OWN_CERTIFICATE or is_loopback(split_domain_port(_header(scope, b"host"))[0])
+    return not settings.CLARA_OWN_CERTIFICATE or is_loopback(split_domain_port(header(scope, "host"))[0])
 
 
 def _is_from_unknown_proxy(scope: Scope) -> bool:
-    """Had its sender been believed, the request would have counted as HTTPS."""
-    return _header(scope, b"x-forwarded-proto") == "https"
+    """A proxy that the server trusts would have made this request count as HTTPS already."""
+    return header(scope, "x-forwarded-proto") == "https"
 
 
 def _without_body(receive: Receive) -> Receive:
@@ -97,16 +88,15 @@ def _with_plain_cookies(send: Send) -> Send:
 
 async def _close_socket(scope: Scope, send: Send) -> None:
     """Nothing is read. A page that was left open answers this code by loading again, and so finds the instructions."""
-    if settings.CLARA_OWN_CERTIFICATE and _header(scope, b"origin") and not _header(scope, b"authorization"):
+    if settings.CLARA_OWN_CERTIFICATE and header(scope, "origin") and not header(scope, "authorization"):
         await send({"type": "websocket.accept"})
     await send({"type": "websocket.close", "code": UNAUTHORISED})
 
 
 async def _redirect(scope: Scope, send: Send) -> None:
-    query = b"?" + scope["query_string"] if scope["query_string"] else b""
-    location = iri_to_uri(settings.CLARA_LINK_BASE + escape_uri_path("/" + scope["path"].lstrip("/"))).encode() + query
-    await send({"type": "http.response.start", "status": 301, "headers": [(b"location", location)]})
-    await send({"type": "http.response.body"})
+    query = "?" + scope["query_string"].decode("latin-1") if scope["query_string"] else ""
+    location = iri_to_uri(settings.CLARA_LINK_BASE + escape_uri_path("/" + scope["path"].lstrip("/"))) + query
+    await respond(send, 301, {"location": location})
 
 
 async def _refuse(scope: Scope, send: Send) -> None:
@@ -118,6 +108,4 @@ async def _refuse(scope: Scope, send: Send) -> None:
     else:
         advice = "Use HTTPS. A proxy must send X-Forwarded-Proto."
     text = f"If you need someone, press your call bell or call out.\n\nClara takes nothing over plain HTTP. {advice}\n"
-    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": 403, "headers": headers})
-    await send({"type": "http.response.body", "body": text.encode()})
+    await respond(send, 403, {"content-type": PLAIN_TEXT, "connection": "close"}, text)
