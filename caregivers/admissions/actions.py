@@ -9,7 +9,7 @@ from django.db import IntegrityError, connections, transaction
 from django.utils import timezone
 
 from caregivers import audit
-from caregivers.admissions.queries import erasure_digests, known_residents
+from caregivers.admissions.queries import details_of, erasure_digests, known_residents, was_erased
 from caregivers.admissions.roster.columns import lacking, recognise
 from caregivers.admissions.roster.identity import IDENTIFYING
 from caregivers.admissions.roster.plan import ImportPlan, ImportStep
@@ -18,6 +18,7 @@ from caregivers.admissions.roster.table import Table
 from caregivers.admissions.roster.values import STORED, Details, Mapping, RosterRefusal
 from caregivers.models import AuditEntry, User
 from caregivers.models.admission import ErasedIdentity, FormerRecord, RosterUpload
+from caregivers.residents.actions import admit
 from companion.models import Resident, Unit
 from companion.runtime import nudges
 
@@ -36,9 +37,19 @@ def remember_erased(*, resident: Resident) -> None:
     ErasedIdentity.objects.bulk_create([ErasedIdentity(digest) for digest in digests], ignore_conflicts=True)
 
 
-def forget_erased(*, details: Details) -> None:
-    """For someone who has really come back."""
+def _readmit(resident: Resident, details: Details, actor: User | str) -> None:
+    """They have really come back, so later rosters need not ask about them."""
     ErasedIdentity.objects.filter(digest__in=erasure_digests(details)).delete()
+    audit.changed(actor, "admitted again after erasure", resident)
+
+
+@transaction.atomic
+def admit_by_hand(*, details: dict[str, object], actor: User) -> Resident:
+    """The form has already asked about anyone who looks like a double, or like someone who was erased."""
+    resident = admit(details=details, actor=actor)
+    if was_erased(resident):
+        _readmit(resident, details_of(resident), actor)
+    return resident
 
 
 def hold_upload(*, table: Table, actor: User, choose_columns: bool = False) -> RosterUpload:
@@ -131,8 +142,7 @@ def _remember_answers(plan: ImportPlan, actor: User | str) -> None:
         FormerRecord.objects.create(resident=resident, record_id=details["record_id"], details=details)
     for question in plan.questions:
         if question.answer == READMIT:
-            forget_erased(details=question.entry.details)
-            audit.changed(actor, "admitted again after erasure", Resident.objects.get(record_id=question.record_id))
+            _readmit(Resident.objects.get(record_id=question.record_id), question.entry.details, actor)
 
 
 def _changes_of_identity(plan: ImportPlan, actor: User | str) -> list[AuditEntry]:

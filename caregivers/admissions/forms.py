@@ -2,16 +2,20 @@ from typing import Any
 
 from django import forms
 
-from caregivers.admissions.queries import read_file
+from caregivers.admissions.queries import details_of, likely_doubles, read_file, was_erased
 from caregivers.admissions.roster.columns import lacking, recognise
+from caregivers.admissions.roster.identity import IDENTIFYING
 from caregivers.admissions.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, RosterQuestion, describe, same_as
 from caregivers.admissions.roster.register import Known
 from caregivers.admissions.roster.values import MAX_BYTES, Field, Mapping, RosterRefusal
 from caregivers.models import User
 from caregivers.models.admission import RosterUpload
+from caregivers.residents.forms import ProfileForm
+from companion.models import Resident
 
 # Django refuses a request with more than 1,000 fields.
 QUESTIONS_AT_ONCE = 100
+MOST_DOUBLES_NAMED = 4
 
 _HELP = {
     Field.RECORD_ID: "Their number in your own records. Later imports find them by it.",
@@ -21,6 +25,36 @@ _HELP = {
     Field.LIVING: "No skips the row.",
     Field.DISCHARGED: "Yes, or a date that has passed, skips the row.",
 }
+
+
+class AdmissionForm(ProfileForm):
+    """Asks, as an import does, before admitting someone who may be here already or who was erased."""
+
+    despite_likeness = forms.BooleanField(label="I have checked. Admit them as a new resident.", required=False)
+    likeness = ""
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        self.likeness = _likeness(Resident(**{name: self.cleaned_data[name] for name in ("record_id", *IDENTIFYING)}))
+        if self.likeness and not self.cleaned_data["despite_likeness"]:
+            self.add_error("despite_likeness", self.likeness)
+
+    def changes(self) -> dict[str, object]:
+        return {name: value for name, value in super().changes().items() if name != "despite_likeness"}
+
+
+def _likeness(newcomer: Resident) -> str:
+    if Resident.objects.filter(record_id=newcomer.record_id).exists():
+        # The id itself is refused, and no tick can get past that.
+        return ""
+    if doubles := likely_doubles(newcomer, Resident.objects.select_related("unit"))[:MOST_DOUBLES_NAMED]:
+        named = "; ".join(describe(details_of(double)) for double in doubles)
+        return f"Clara may already have this person, perhaps among those who have left: {named}."
+    if was_erased(newcomer):
+        return "This looks like someone whose record was erased. Admit them only if they have really come back."
+    return ""
 
 
 class RosterUploadForm(forms.Form):

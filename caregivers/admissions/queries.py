@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from caregivers.admissions.roster.dates import Order
-from caregivers.admissions.roster.identity import IDENTIFYING, erasure_marks
+from caregivers.admissions.roster.identity import IDENTIFYING, Identity, erasure_marks
 from caregivers.admissions.roster.plan import ImportPlan, UnitNames, make_plan
 from caregivers.admissions.roster.questions import Answers
 from caregivers.admissions.roster.reading import read_roster
-from caregivers.admissions.roster.register import Known
+from caregivers.admissions.roster.register import Known, Register
 from caregivers.admissions.roster.table import Table, read_table
 from caregivers.admissions.roster.values import STORED, Details, ListedPerson, RosterRefusal, RosterRow
 from caregivers.models import User
@@ -41,6 +41,23 @@ def known_residents(residents: QuerySet[Resident]) -> list[Known]:
             "pk", "presence", "imported", *columns
         )
     ]
+
+
+def details_of(resident: Resident) -> Details:
+    """As a roster would list them. The resident need not be saved."""
+    return {name: str(getattr(resident, name) or "") for name in STORED}
+
+
+def likely_doubles(resident: Resident, among: QuerySet[Resident]) -> QuerySet[Resident]:
+    """Those whose name, birthday or id is so like this resident's that they may be one person."""
+    others = among.exclude(pk=resident.pk)
+    register = Register(known_residents(others))
+    alike = [*register.resembling(Identity.of(details_of(resident))), *register.with_id_like(resident.record_id)]
+    return others.filter(pk__in=[one.pk for one in alike])
+
+
+def was_erased(resident: Resident) -> bool:
+    return ErasedIdentity.objects.filter(digest__in=erasure_digests(details_of(resident))).exists()
 
 
 def erasure_digests(details: Details) -> set[str]:

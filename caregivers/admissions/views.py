@@ -1,14 +1,16 @@
-"""Importing a roster: upload, choose columns if need be, preview, confirm."""
+"""Admitting one resident by hand, and importing a roster: upload, choose columns if need be, preview, confirm."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from caregivers import audit
-from caregivers.admissions.actions import admit_roster, hold_upload, map_upload, save_answers
-from caregivers.admissions.forms import ColumnsForm, QuestionsForm, RosterUploadForm
+from caregivers.admissions.actions import admit_by_hand, admit_roster, hold_upload, map_upload, save_answers
+from caregivers.admissions.forms import AdmissionForm, ColumnsForm, QuestionsForm, RosterUploadForm
 from caregivers.admissions.queries import plan_import, uploads_of
 from caregivers.admissions.roster.dates import ORDERS
 from caregivers.admissions.roster.values import Field, RosterRefusal, RosterRow
@@ -17,6 +19,22 @@ from caregivers.models.admission import RosterUpload
 from caregivers.portal.guards import StaffRequest, for_senior_staff
 
 PER_PAGE = 100
+
+
+@for_senior_staff
+@require_http_methods(["GET", "POST"])
+def admit_resident(request: StaffRequest) -> HttpResponse:
+    form = AdmissionForm(request.POST if request.method == "POST" else None, request.user)
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                resident = admit_by_hand(details=form.changes(), actor=request.user)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, f"{resident} is admitted. Next, record consent and pair a tablet.")
+            return redirect("resident", resident.pk)
+    return render(request, "caregivers/residents/admit.html", {"form": form})
 
 
 @for_senior_staff

@@ -11,7 +11,6 @@ _PARTICULARS = [
 
 urlpatterns = [
     path("residents/", views.residents, name="residents"),
-    path("residents/admit/", views.admit_resident, name="admit_resident"),
     path("residents/<int:pk>/", views.profile, name="resident"),
     path("residents/<int:pk>/edit/", views.edit_profile, name="edit_resident"),
     path("residents/<int:pk>/voice/", views.edit_voice, name="edit_voice"),

@@ -16,7 +16,6 @@ from caregivers.models import AuditEntry
 from caregivers.portal.guards import StaffRequest, for_care_staff, for_senior_staff, open_resident
 from caregivers.residents.actions import (
     AlreadyAmended,
-    admit,
     change_profile,
     keep_note,
     record_consent,
@@ -44,22 +43,6 @@ def residents(request: StaffRequest) -> HttpResponse:
     audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="list of residents")
     page = Paginator(shown, RESIDENTS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "caregivers/residents/list.html", {"search": search, "page_obj": page})
-
-
-@for_senior_staff
-@require_http_methods(["GET", "POST"])
-def admit_resident(request: StaffRequest) -> HttpResponse:
-    form = ProfileForm(request.POST if request.method == "POST" else None, request.user)
-    if form.is_valid():
-        try:
-            with transaction.atomic():
-                resident = admit(details=form.changes(), actor=request.user)
-        except ValidationError as error:
-            form.add_error(None, error)
-        else:
-            messages.success(request, f"{resident} is admitted. Next, record consent and pair a tablet.")
-            return redirect("resident", resident.pk)
-    return render(request, "caregivers/residents/admit.html", {"form": form})
 
 
 @for_care_staff

@@ -3,12 +3,7 @@
 from copy import copy
 from typing import Any
 
-from django.db.models import QuerySet
-
 from caregivers import access
-from caregivers.admissions.queries import known_residents
-from caregivers.admissions.roster.identity import Identity
-from caregivers.admissions.roster.register import Register
 from caregivers.models import User
 from caregivers.records.erasure.queries import is_being_erased
 from companion.core.tiers import SAFEGUARDING
@@ -51,14 +46,6 @@ def merged_profile(kept: Resident, dropped: Resident) -> Resident:
     # A value that came from the other record's roster is no staff edit, so the next roster may change it.
     merged.imported = dropped.imported | kept.imported
     return merged
-
-
-def likely_doubles(resident: Resident, among: QuerySet[Resident]) -> QuerySet[Resident]:
-    others = among.exclude(pk=resident.pk)
-    register = Register(known_residents(others))
-    [known] = known_residents(Resident.objects.filter(pk=resident.pk))
-    alike = [*register.resembling(Identity.of(known.details)), *register.with_id_like(resident.record_id)]
-    return others.filter(pk__in=[one.pk for one in alike])
 
 
 def holdings(resident: Resident, user: User) -> dict[str, Any]:

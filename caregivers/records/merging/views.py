@@ -9,10 +9,11 @@ from django.utils.formats import date_format
 from django.views.decorators.http import require_http_methods, require_safe
 
 from caregivers import access
+from caregivers.admissions.queries import likely_doubles
 from caregivers.portal.guards import StaffRequest, for_managers, open_resident
 from caregivers.records.merging.actions import merge_residents
 from caregivers.records.merging.forms import MergeForm
-from caregivers.records.merging.queries import holdings, likely_doubles, merged_profile, obstacle
+from caregivers.records.merging.queries import holdings, merged_profile, obstacle
 from caregivers.records.merging.rows import MergeRefusal
 from caregivers.residents.forms import ResidentSearch
 from companion.models import Resident

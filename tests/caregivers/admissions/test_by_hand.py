@@ -1,0 +1,49 @@
+from datetime import date
+
+import pytest
+from django.urls import reverse
+
+from caregivers.admissions.actions import remember_erased
+from caregivers.models import AuditEntry
+from caregivers.models.admission import ErasedIdentity
+from companion.models import Resident
+from tests.factories import ResidentFactory
+
+IVY = {"first_name": "Ivy", "last_name": "Thornton", "date_of_birth": date(1938, 3, 12)}
+TICK = 'name="despite_likeness"'
+
+
+def admit(client, **data):
+    return client.post(reverse("admit_resident"), {"record_id": "new", **IVY, **data})
+
+
+@pytest.mark.parametrize("typed", [{}, {"last_name": "Thorton"}, {"first_name": "IVY", "date_of_birth": ""}])
+def test_a_likely_double_is_named_and_admitted_only_once_checked(client, nurse, typed):
+    ResidentFactory(record_id="A1", **IVY)
+
+    page = admit(client, **typed).text
+    assert "Ivy Thornton, born 12 Mar 1938" in page
+    assert TICK in page
+    assert Resident.objects.count() == 1
+
+    admit(client, **typed, despite_likeness="on")
+    assert Resident.objects.count() == 2
+
+
+def test_a_spouse_is_admitted_without_a_question(client, nurse):
+    ResidentFactory(record_id="A1", **IVY)
+    assert TICK not in client.get(reverse("admit_resident")).text
+    assert admit(client, first_name="Harold", date_of_birth="1936-07-01").status_code == 302
+
+
+def test_someone_erased_comes_back_only_once_checked_and_that_is_audited(client, nurse):
+    erased = ResidentFactory(record_id="A1", **IVY)
+    remember_erased(resident=erased)
+    erased.delete()
+
+    assert "whose record was erased" in admit(client, record_id="A1").text
+    assert not Resident.objects.exists()
+
+    admit(client, record_id="A1", despite_likeness="on")
+    assert AuditEntry.objects.filter(what="admitted again after erasure", resident=Resident.objects.get()).exists()
+    assert not ErasedIdentity.objects.exists()
