@@ -18,7 +18,6 @@ from django.utils import timezone
 from caregivers import audit
 from caregivers.assistant.ask.core import names
 from caregivers.assistant.ask.core.account import declined, give_account
-from caregivers.assistant.ask.core.periods import read_period
 from caregivers.assistant.ask.core.subjects import subject_of
 from caregivers.assistant.ask.core.words import WORDING, WORDS
 from caregivers.assistant.ask.queries import Reader, evidence_for, names_of, residents_for
@@ -28,6 +27,7 @@ from caregivers.assistant.library.core.retrieval import Index
 from caregivers.assistant.library.core.writing import write_answer
 from caregivers.assistant.library.queries import current_index
 from caregivers.assistant.models.questions import UnansweredQuestion
+from caregivers.assistant.periods import read_part_of_day, read_period
 from caregivers.models import AuditEntry, User
 from companion.core.text.plain import fold, storable, words
 from companion.models import Home, Resident
@@ -49,8 +49,8 @@ def recall(*, asked: Answer, unnamed: str, resident: Resident, reader: Reader) -
     if re.search(WORDS["profile"], fold(asked.question)):
         return declined(asked, "on_profile", name=resident.name), {}
     try:
-        period, rest = read_period(fold(unnamed), Home.load().local_time())
-    except (ValueError, OverflowError):
+        period, rest = read_part_of_day(*read_period(fold(unnamed), Home.load().local_time()))
+    except ValueError:
         return declined(asked, "no_such_date"), {}
     subject = subject_of(rest)
     if period.start is None and not subject.terms and not subject.kinds:

@@ -12,8 +12,7 @@ from rest_framework.response import Response
 from caregivers.assistant.models.reports import Report
 from caregivers.assistant.reports import actions
 from caregivers.assistant.reports.core import artifacts, composition
-from caregivers.assistant.reports.core.charter import MOST_CHARACTERS, BadRequest
-from caregivers.assistant.reports.core.periods import MOST_DAYS
+from caregivers.assistant.reports.core.charter import MOST_CHARACTERS, MOST_DAYS, BadRequest
 from caregivers.assistant.reports.forms import LONGEST_SENTENCE
 from caregivers.assistant.reports.queries import reports_for
 from caregivers.models import AuditEntry

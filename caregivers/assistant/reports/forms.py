@@ -6,8 +6,7 @@ from django import forms
 
 from caregivers import access
 from caregivers.assistant.reports.core.artifacts import Charter, Kind, Request, Work
-from caregivers.assistant.reports.core.charter import MOST_CHARACTERS
-from caregivers.assistant.reports.core.periods import MOST_DAYS
+from caregivers.assistant.reports.core.charter import MOST_CHARACTERS, MOST_DAYS
 from caregivers.assistant.reports.core.phrases import KINDS
 from caregivers.models import User
 from caregivers.portal.forms import OPENED_WITH, MergesEdits, fingerprint

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from caregivers.assistant.ask.core.evidence import Evidence
-from caregivers.assistant.ask.core.periods import Period
 from caregivers.assistant.ask.core.subjects import Subject, stems
 from caregivers.assistant.ask.core.words import WORDING, WORDS
 from caregivers.assistant.library.core import groundedness
 from caregivers.assistant.library.core.answers import Answer, Citation, Claim
 from caregivers.assistant.library.core.passages import Passage
+from caregivers.assistant.periods import Period
 from companion.core.text.plain import fold, sentences
 
 MOST_SHOWN = 6

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from caregivers.assistant.reports.core import periods
+from caregivers.assistant import periods
 from caregivers.assistant.reports.core.artifacts import Charter, Kind, Person, Question, Request
 from caregivers.assistant.reports.core.phrases import KINDS, TOPICS
 from caregivers.assistant.reports.core.reading import ParsedRequest, read
 from caregivers.assistant.reports.core.wording import capital, joined
 
 MOST_CHARACTERS = 1000
+MOST_DAYS = 366
 _ABOUT_ONE = (Kind.REVIEW, Kind.FAMILY, Kind.INCIDENT)
 _WHAT = Question(
     "text",
@@ -57,9 +58,11 @@ def frame(request: Request, directory: Directory, now: datetime, zone: str) -> C
     period = periods.last(request.days * 24, now) if request.days else heard.period
     kind = kind or Kind.FREE
     about = KINDS[kind]
-    if not period:
+    if not period.start or period.start > now:
         period = periods.last(about["hours"], now)
         assumptions.append(f"No period was given, so this covers {period.name}.")
+    end = min(period.end, now)
+    start = max(period.start or end, end - timedelta(days=MOST_DAYS))
     # A library question that names nobody reads nobody's records.
     if kind is Kind.FREE and heard.guidance and not (named or heard.units or heard.everyone):
         people, scope, assumptions = [], "", []
@@ -76,10 +79,10 @@ def frame(request: Request, directory: Directory, now: datetime, zone: str) -> C
         audience=about["audience"],
         people=tuple(named if questions else people),
         who=joined(person.name for person in named) or f"{joined(heard.units)} residents".strip(),
-        start=period.start,
-        end=period.end,
+        start=start,
+        end=end,
         zone=zone,
-        period=period.name,
+        period=period.name if start == period.start else "this period",
         topics=heard.topics if kind in (Kind.FREE, Kind.INCIDENT) else (),
         subject=subject,
         terms=heard.terms,
@@ -94,8 +97,8 @@ def frame(request: Request, directory: Directory, now: datetime, zone: str) -> C
 def _check(request: Request) -> None:
     if len(request.text) > MOST_CHARACTERS:
         raise BadRequest(f"A request may have at most {MOST_CHARACTERS:,} characters.")
-    if request.days is not None and not 1 <= request.days <= periods.MOST_DAYS:
-        raise BadRequest(f"A report covers from 1 to {periods.MOST_DAYS} days.")
+    if request.days is not None and not 1 <= request.days <= MOST_DAYS:
+        raise BadRequest(f"A report covers from 1 to {MOST_DAYS} days.")
 
 
 def _kind_implied(heard: ParsedRequest, named: list[Person]) -> Kind | None:

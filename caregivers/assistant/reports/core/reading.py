@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from caregivers.assistant.periods import Period, read_period
 from caregivers.assistant.reports.core.artifacts import Kind, Person
-from caregivers.assistant.reports.core.periods import Period, read_period
 from caregivers.assistant.reports.core.phrases import KINDS, TOPICS, WORDS, holds, listed, pattern
 from companion.core.text.name_spelling import as_typed
 from companion.core.text.plain import fold, words
@@ -25,7 +25,7 @@ class ParsedRequest:
     # Each name that was heard, with everyone whom it could mean.
     named: tuple[tuple[Person, ...], ...]
     units: tuple[str, ...]
-    period: Period | None
+    period: Period
     topics: tuple[str, ...]
     subject: str
     terms: tuple[str, ...]
@@ -41,7 +41,10 @@ class ParsedRequest:
 def read(request: str, people: Sequence[Person], units: Sequence[str], now: datetime) -> ParsedRequest:
     whole = fold(request)
     kind = _kind(whole)
-    period, text = read_period(whole, now)
+    try:
+        period, text = read_period(whole, now, shorthand=True)
+    except ValueError:
+        period, text = Period(None, now), whole
     found_units = tuple(unit for unit in units if _names_unit(text, unit, kind))
     text = _without(text, [fold(unit) for unit in found_units])
     named, text = _names(text, request, people)

@@ -1,17 +1,14 @@
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from caregivers.assistant.ask.actions import ask
 from caregivers.assistant.ask.core.names import Named, meant, mentions
-from caregivers.assistant.ask.core.periods import Period, read_period
 from caregivers.assistant.ask.queries import evidence_for
+from caregivers.assistant.periods import Period
 from caregivers.models import AuditEntry
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
-
-WEDNESDAY = datetime(2026, 4, 15, 10, tzinfo=ZoneInfo("Europe/London"))
 
 
 @pytest.fixture
@@ -22,27 +19,6 @@ def margaret(home):
 @pytest.fixture
 def carer(margaret):
     return StaffFactory(units=[margaret.unit])
-
-
-@pytest.mark.parametrize(
-    ("words", "period"),
-    [
-        ("evenings this week", "from 8 April to 15 April 2026, between 17:00 and 22:00"),
-        ("last week", "from 6 April to 12 April 2026"),
-        ("last night", "from 14 April to 15 April 2026, between 22:00 and 06:00"),
-        ("yesterday afternoon", "on Tuesday 14 April 2026, between 12:00 and 17:00"),
-        ("past three days", "from 12 April to 15 April 2026"),
-        ("last twelve days", "from 3 April to 15 April 2026"),
-        ("2 days ago", "on Monday 13 April 2026"),
-        ("since monday", "from 13 April to 15 April 2026"),
-        ("3rd of december", "on Wednesday 3 December 2025"),
-        ("in march", "from 1 March to 31 March 2026"),
-        ("", "on any date"),
-    ],
-)
-def test_periods(words, period):
-    found, rest = read_period(f"falls {words}", WEDNESDAY)
-    assert (str(found), rest.split()) == (period, ["falls"])
 
 
 @pytest.mark.parametrize(
