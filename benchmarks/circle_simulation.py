@@ -1,17 +1,16 @@
 """Simulated residents, in a circle run by the real screen and moderator, or left to themselves."""
 
 import random
-import tomllib
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from pathlib import Path
 from typing import cast
 
 from companion.core.pipeline import analyse
 from companion.core.ports import Embedder
 from companion.core.situation import Situation
+from companion.core.text.language import read_toml
 from companion.core.understanding.analysis import Analysis
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
@@ -20,7 +19,7 @@ from moderator.core.strategy import decide
 from moderator.core.themes import starter_themes
 from moderator.core.vocabulary import Role
 
-_CASES = tomllib.loads((Path(__file__).parent / "cases" / "circles.toml").read_text(encoding="utf-8"))
+_CASES = read_toml("cases/circles.toml", beside=__file__)
 MIXES: list[str] = _CASES["mixes"]
 START = datetime(2026, 3, 3, 14, tzinfo=UTC)
 _SECONDS_TO_BEGIN, _SECONDS_A_WORD = 8, 0.8

@@ -8,6 +8,6 @@ class ModeratorConfig(AppConfig):
     def ready(self) -> None:
         from companion.voice import speaking
         from moderator import receivers  # noqa: F401 - connects them
-        from moderator.core.language import read_toml
+        from moderator.core.companions import CAST
 
-        speaking.CAST[:] = [name.lower() for name in read_toml("companions.toml")["tastes"]]
+        speaking.CAST[:] = [companion.name.lower() for companion in CAST]

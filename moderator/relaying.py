@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from companion.chat import turns
 from companion.chat.screening import screen_on_arrival
+from companion.core.text.plain import fold_name
 from companion.core.tiers import Risk
 from companion.models import Turn
 from companion.runtime.threads import run_in_database, run_read_only
@@ -49,7 +50,7 @@ async def next_line(
     started = time.monotonic()
     state = _as_told(await run_in_database(state_of, circle, timezone.now(), lines or None), history)
     everyone: tuple[core.Member | core.Companion, ...] = (*state.members, *state.companions)
-    called = next((one.key for one in everyone if one.name.casefold() == target.casefold()), "")
+    called = next((one.key for one in everyone if fold_name(one.name) == fold_name(target)), "")
     model = await run_in_database(model_of, circle)
     made = await compose(state, replace(request, call_on=called, speak=True), model, started)
     await run_in_database(_record, circle, made)
@@ -111,9 +112,9 @@ def _member_named(name: str, members: list[Member]) -> Member | None:
 
     def names(member: Member) -> set[str]:
         resident = member.resident
-        return {known.casefold() for known in (resident.name, resident.first_name, str(resident), resident.record_id)}
+        return {fold_name(known) for known in (resident.name, resident.first_name, str(resident), resident.record_id)}
 
-    named = [member for member in members if name.casefold() in names(member)]
+    named = [member for member in members if fold_name(name) in names(member)]
     return named[0] if len(named) == 1 else None
 
 

@@ -1,7 +1,5 @@
 """The fictional home, its people and what they talk about."""
 
-import tomllib
-from pathlib import Path
-from typing import Any
+from companion.core.text.language import read_toml
 
-CAST: dict[str, Any] = tomllib.loads((Path(__file__).parent / "cast.toml").read_text(encoding="utf-8"))
+CAST = read_toml("cast.toml", beside=__file__)

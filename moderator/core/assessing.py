@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from companion.core.text.details import details_in
+from companion.core.text.language import read_toml
 from companion.core.text.plain import words
 from companion.core.text.spelling import is_readable
 from companion.core.text.utterance import Utterance, phrase, read
@@ -11,11 +12,10 @@ from companion.core.understanding.emotion import feel
 from companion.core.vocabulary import Emotion, Provenance
 from moderator.core.assessments import SHORT_WORDS, Assessment, Engagement, Hook
 from moderator.core.hooks import hooks_from
-from moderator.core.language import read_toml
 from moderator.core.state import Circle
 from moderator.core.vocabulary import HookType
 
-_DATA = read_toml("signs.toml")
+_DATA = read_toml("data/en/signs.toml", beside=__file__)
 _CONCERNS = {subtype: concern for concern, subtypes in _DATA.pop("concerns").items() for subtype in subtypes.split()}
 _SIGNS = {name: phrase(*patterns) for name, patterns in _DATA.items()}
 _DISTRESSED = 0.3

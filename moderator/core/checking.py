@@ -12,13 +12,13 @@ from companion.core.ports import Embedder
 from companion.core.replies.avoided import Avoided
 from companion.core.situation import Call, Exchange, Person, Situation
 from companion.core.subtypes import Subtype
+from companion.core.text.language import read_toml
 from companion.core.tiers import Category, Tier
 from companion.core.vocabulary import Intent
-from moderator.core.language import read_toml
 from moderator.core.state import Circle
 from moderator.core.vocabulary import Strategy
 
-_DATA = read_toml("contracts.toml")
+_DATA = read_toml("data/en/contracts.toml", beside=__file__)
 _EVERY = _DATA["every"]
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from companion.core.ports import Embedder, LanguageModel, Prompt, PromptMessage
 from companion.core.replies.generation import Generation, generate
+from companion.core.text.language import read_toml
 from companion.core.text.phrasing import clauses
 from companion.core.text.plain import sentences
 from companion.core.text.wording import read
 from moderator.core.assessments import Assessment, Hook
 from moderator.core.checking import Checker, brief_for
 from moderator.core.hooks import HOOKS_A_TURN, preferred
-from moderator.core.language import read_toml
 from moderator.core.moves import Move
 from moderator.core.state import Circle
 from moderator.core.vocabulary import HookType, Strategy
@@ -23,7 +23,7 @@ from moderator.core.voice import Voice, plain
 
 logger = logging.getLogger(__name__)
 
-_WORDING = read_toml("model.toml")
+_WORDING = read_toml("data/en/model.toml", beside=__file__)
 _INFLATED = re.compile(_WORDING["inflated"], re.IGNORECASE)
 # These must be said exactly, or answer words that go to no model.
 _AS_WRITTEN = (Strategy.WAIT, Strategy.SAFETY, Strategy.COMFORT_PIVOT, Strategy.OPENING)

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from companion.core.text.language import read_toml
 from companion.core.text.plain import sentences
 from moderator.core.checking import Checker
-from moderator.core.language import read_toml
 from moderator.core.state import Circle, Theme
 from moderator.core.vocabulary import Depth, Strategy
 
@@ -23,13 +23,13 @@ def _theme(key: str, row: dict[str, Any]) -> Theme:
 
 @cache
 def starter_themes() -> tuple[Theme, ...]:
-    return tuple(_theme(key, row) for key, row in read_toml("themes.toml").items())
+    return tuple(_theme(key, row) for key, row in read_toml("data/en/themes.toml", beside=__file__).items())
 
 
 @cache
 def any_theme() -> Theme:
     """Prompts for when a theme's own have run out."""
-    return _theme("anything", read_toml("anything.toml"))
+    return _theme("anything", read_toml("data/en/anything.toml", beside=__file__))
 
 
 def split_prompt(prompt: str) -> tuple[str, tuple[str, ...]]:

@@ -4,15 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable
 
+from companion.core.text.language import read_toml
 from companion.core.text.lexicon import lexicon
 from companion.core.text.plain import words
 from companion.core.text.wording import FUNCTION_WORDS
 from moderator.core.checking import spoken_name
-from moderator.core.language import read_toml
 from moderator.core.state import Circle
 from moderator.core.vocabulary import Role
 
-PHRASES = read_toml("phrases.toml")
+PHRASES = read_toml("data/en/phrases.toml", beside=__file__)
 _JOINING = {"a", "an", "the", "and", "of"}
 _SLOT = re.compile(r"\{\w+\}")
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.?] ))[a-z]")

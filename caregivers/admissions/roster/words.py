@@ -1,11 +1,12 @@
 """Tidying cells, and the words that rosters use."""
 
 import re
-import tomllib
 import unicodedata
-from pathlib import Path
 
-WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+from companion.core.text.language import read_toml
+from companion.core.text.plain import fold_name
+
+WORDS = read_toml("words.toml", beside=__file__)
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
@@ -26,7 +27,7 @@ def tidy(cell: str) -> str:
 
 def key(text: str) -> str:
     """The same for every spelling that differs only in case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    return "".join(filter(str.isalnum, fold_name(text)))
 
 
 _KEYS = {kind: {key(word) for word in WORDS[kind]} for kind in ("nothing", "yes", "no", "here")}

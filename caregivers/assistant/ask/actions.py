@@ -29,6 +29,7 @@ from caregivers.assistant.library.queries import current_index
 from caregivers.assistant.models.questions import UnansweredQuestion
 from caregivers.assistant.periods import read_part_of_day, read_period
 from caregivers.models import AuditEntry, User
+from caregivers.residents.names import Mention, renamed
 from companion.core.text.plain import fold, storable, words
 from companion.models import Home, Resident
 from companion.runtime import configured
@@ -131,7 +132,7 @@ def ask(*, question: str, reader: Reader, resident: Resident | None = None, list
     return _about_a_resident(asked, found, resident, reader)
 
 
-def _about_a_resident(asked: Answer, found: list[names.Mention], chosen: Resident | None, reader: Reader) -> AskResult:
+def _about_a_resident(asked: Answer, found: list[Mention], chosen: Resident | None, reader: Reader) -> AskResult:
     question, meant = asked.question, names.meant(found)
     if chosen and (not meant or chosen.pk in meant):
         meant = frozenset({chosen.pk})
@@ -144,7 +145,7 @@ def _about_a_resident(asked: Answer, found: list[names.Mention], chosen: Residen
     if not (asked.emergency or re.search(WORDS["advice"], fold(question))):
         if len(residents) != 1:
             return AskResult(declined(asked, "which_resident", names=" or ".join(map(str, residents[:5]))))
-        unnamed = names.renamed(question, found, " ")
+        unnamed = renamed(question, found, " ")
         answer, links = recall(asked=asked, unnamed=unnamed, resident=residents[0], reader=reader)
         if answer.answered or found or re.search(WORDS["pronoun"], fold(question)):
             return AskResult(answer, residents[0], links)
@@ -178,5 +179,5 @@ def _search(question: str, index: Index) -> Answer:
     return find_answer(question, index, configured.embedder(), emergency_instruction=instruction)
 
 
-def _reworded(question: str, found: list[names.Mention], name: str) -> str:
-    return names.renamed(question, found, name)[:LONGEST_QUESTION]
+def _reworded(question: str, found: list[Mention], name: str) -> str:
+    return renamed(question, found, name)[:LONGEST_QUESTION]

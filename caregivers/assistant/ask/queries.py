@@ -10,9 +10,9 @@ from django.urls import reverse
 from caregivers import access
 from caregivers.alerts.queries import shown_category, shown_label
 from caregivers.assistant.ask.core.evidence import Evidence
-from caregivers.assistant.ask.core.names import Named
 from caregivers.assistant.periods import Period
 from caregivers.models import User
+from caregivers.residents.names import Named
 from companion.models import Alert, Home, Note, Resident, Turn
 from companion.models.conversations import SPOKEN
 

@@ -11,11 +11,12 @@ from django.utils.text import capfirst
 
 from caregivers.models import AuditEntry
 from caregivers.records.belongings import exported_fields
-from caregivers.records.export.mentions import Mentions, NamedPerson
+from caregivers.records.export.mentions import Mentions
+from caregivers.residents.names import Named
 from companion.models import Resident, Turn
 
 WITHHELD_PASSAGE = "[Withheld: this mentions another person.]"
-_PERSON = ("first_name", "last_name", "preferred_name", "room")
+_PERSON = ("pk", "first_name", "last_name", "preferred_name", "room")
 _CALLED: dict[type[models.Model], str] = {Resident: "Profile", Turn: "Message"}
 Row = dict[str, Any]
 
@@ -37,8 +38,8 @@ class Review:
 
     def __init__(self, resident: Resident) -> None:
         others = Resident.objects.exclude(pk=resident.pk).values_list(*_PERSON)
-        subject = NamedPerson(*(getattr(resident, name) for name in _PERSON))
-        self._named_in = cache(Mentions(subject, (NamedPerson(*row) for row in others)).named_in)
+        subject = Named(*(getattr(resident, name) for name in _PERSON))
+        self._named_in = cache(Mentions(subject, [Named(*row) for row in others]).named_in)
 
     def passages(self, tables: Iterable[tuple[type[models.Model], list[Row]]]) -> list[ExportPassage]:
         """Each text once. The workings behind a passage are not listed, because they follow its fate."""

@@ -7,8 +7,10 @@ from typing import Any
 DATA = Path(__file__).parents[1] / "data" / "en"
 
 
-def read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+def read_toml(name: str, beside: str | None = None) -> dict[str, Any]:
+    """A file in DATA or, given a module's `__file__`, one in that module's folder."""
+    folder = Path(beside).parent if beside else DATA
+    return tomllib.loads((folder / name).read_text(encoding="utf-8"))
 
 
 def read_lines(path: Path) -> list[str]:

@@ -7,6 +7,8 @@ import charset_normalizer
 import sentencex
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
+# Few keyboards have these letters, and they have no accent to strip.
+_STROKED = str.maketrans("łøđ", "lod")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
@@ -30,6 +32,11 @@ def fold(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
     visible = "".join(letter for letter in decomposed if unicodedata.category(letter) not in ("Mn", "Cf"))
     return " ".join(visible.split())
+
+
+def fold_name(name: str) -> str:
+    """A name as it is typed on an English keyboard, so that "Stanislaw" finds Stanisław."""
+    return fold(name).translate(_STROKED)
 
 
 def words(text: str) -> list[str]:

@@ -1,13 +1,12 @@
 """Text on its way out of the transcriber, and on its way into a voice."""
 
 import re
-import tomllib
 import unicodedata
 
-from companion.core.text.language import DATA
+from companion.core.text.language import read_toml
 from companion.core.text.plain import sentences, words
 
-_PHRASES = tomllib.loads((DATA / "speech.toml").read_text(encoding="utf-8"))
+_PHRASES = read_toml("speech.toml")
 SETTING: str = _PHRASES["setting"]
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]{0,40}\]|\([^()]{0,40}\)|\*[^*]{0,40}\*|[♪♫]")
 _LOOP = re.compile(r"(\b\w[^\n]{0,60}?)\1{3,}")

@@ -6,14 +6,15 @@ import zipfile
 import pytest
 from django.urls import reverse
 
-from caregivers.records.export.mentions import Mentions, NamedPerson
+from caregivers.records.export.mentions import Mentions
+from caregivers.residents.names import Named
 from tests.caregivers.records.test_export_and_erasure import exported
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
 
 OTHERS = [
-    NamedPerson("Bjørn", "Day", "Harry", "9"),
-    NamedPerson("Margaret", "Penrose", "", ""),
-    NamedPerson("Will", "Hale", "", ""),
+    Named(1, "Bjørn", "Day", "Harry", "9"),
+    Named(2, "Margaret", "Penrose", "", ""),
+    Named(3, "Will", "Hale", "", ""),
 ]
 
 
@@ -24,12 +25,13 @@ OTHERS = [
         ("harry's cough", ["Bjørn Day"]),
         ("Mr Day, the man in room 9", ["Bjørn Day"]),
         ("Margaret P came, the other Margaret", ["Margaret Penrose"]),
+        ("Harry'll be late", ["Bjørn Day"]),
         ("Mr Hale rang", ["Will Hale"]),
         ("Margaret Hale will have a good day in room 4", []),
     ],
 )
 def test_who_is_named(text, names):
-    assert Mentions(NamedPerson("Margaret", "Hale", "", "4"), OTHERS).named_in(text) == names
+    assert Mentions(Named(4, "Margaret", "Hale", "", "4"), OTHERS).named_in(text) == names
 
 
 @pytest.fixture

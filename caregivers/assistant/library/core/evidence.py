@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.passages import Passage
 from caregivers.assistant.library.core.questions import Question
 from caregivers.assistant.library.core.quotable import is_instruction, quotable
 from caregivers.assistant.library.core.retrieval import Index
 from caregivers.assistant.library.core.signals import read_passage
 from companion.core.ports import Embedder
+from companion.core.text.language import read_toml
 
-WEIGHTS = read_toml("evidence.toml")
+WEIGHTS = read_toml("data/en/evidence.toml", beside=__file__)
 CANDIDATES = 16
 _MIDDLING, _SPREAD = 3.5, 1.5
 

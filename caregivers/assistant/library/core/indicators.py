@@ -4,11 +4,11 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.terms import STOP, plain_words
+from companion.core.text.language import read_toml
 from companion.core.text.lexicon import lexicon
 
-PHRASES = read_toml("queries.toml")
+PHRASES = read_toml("data/en/queries.toml", beside=__file__)
 _LIST = re.compile(r"\{([a-z]+)\}")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.!?\n]|[,;:]")
 _NAMES = PHRASES["names"]

@@ -2,10 +2,10 @@
 
 import re
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.terms import STOP, plain_words, stem
+from companion.core.text.language import read_toml
 
-_WORDS = read_toml("claims.toml")
+_WORDS = read_toml("data/en/claims.toml", beside=__file__)
 NEGATORS = frozenset(_WORDS["negators"].split())
 _CLAUSE_BREAK = re.compile(_WORDS["clause_break"], re.IGNORECASE)
 _LAST_CLAUSE = re.compile(r"[^.,;:!?\n]{0,80}\Z")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.terms import STOP, VOCABULARY, plain_words, stem, stems
+from companion.core.text.language import read_toml
 
 Wording = tuple[str, ...]
 _LIGHT = frozenset(stems(VOCABULARY["light"]))
@@ -50,7 +50,7 @@ def _synonyms() -> dict[Wording, list[Wording]]:
 _SYNONYMS = _synonyms()
 ASKS = tuple(
     Ask(row["name"], re.compile(row["question"]), re.compile(row["evidence"]), row.get("needed", False))
-    for row in read_toml("asks.toml")["asks"]
+    for row in read_toml("data/en/asks.toml", beside=__file__)["asks"]
 )
 
 

@@ -2,11 +2,11 @@
 
 import re
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.statements import Piece, Statement, statements
+from companion.core.text.language import read_toml
 from companion.core.text.plain import fold
 
-_PHRASES = read_toml("unquotable.toml")
+_PHRASES = read_toml("data/en/unquotable.toml", beside=__file__)
 _FILLER = re.compile("|".join(_PHRASES["filler"]))
 _INSTRUCTION = re.compile("|".join(_PHRASES["instruction"]))
 _LEANS_BACK = re.compile(_PHRASES["leans_back"])

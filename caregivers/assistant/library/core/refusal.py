@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from caregivers.assistant.library.core.answers import Answer
 from caregivers.assistant.library.core.classifier import Classification
-from caregivers.assistant.library.core.language import read_toml
+from companion.core.text.language import read_toml
 
-WORDING = read_toml("refusals.toml")
+WORDING = read_toml("data/en/refusals.toml", beside=__file__)
 
 
 def refuse(

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import Stemmer
 
-from caregivers.assistant.library.core.language import read_toml
+from companion.core.text.language import read_toml
 from companion.core.text.plain import fold
 
-VOCABULARY = read_toml("vocabulary.toml")
+VOCABULARY = read_toml("data/en/vocabulary.toml", beside=__file__)
 STOP = frozenset(VOCABULARY["stop"].split())
 _WORD = re.compile(r"[^\W_]+")
 _DECADE = re.compile(r"(?<=\d\d)s\b")

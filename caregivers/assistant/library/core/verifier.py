@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.negation import NEGATORS, cut_from_negation, negations_agree
 from caregivers.assistant.library.core.terms import STOP, plain_words, stem, stems
+from companion.core.text.language import read_toml
 from companion.core.text.plain import fold, sentences
 
-_WORDS = read_toml("claims.toml")
+_WORDS = read_toml("data/en/claims.toml", beside=__file__)
 _FRAMING, _UNITS = frozenset(stems(_WORDS["framing"])), frozenset(stems(_WORDS["units"]))
 _CONDITIONS, _HEDGES, _WEIGHTY = (frozenset(_WORDS[name].split()) for name in ("conditions", "hedges", "weighty"))
 _SAME = {term: stems(line)[0] for line in _WORDS["same"] for term in stems(line)}

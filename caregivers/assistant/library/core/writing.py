@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from caregivers.assistant.library.core import groundedness
 from caregivers.assistant.library.core.answers import LONGEST_ANSWER, Answer, Citation, Claim
-from caregivers.assistant.library.core.language import read_toml
 from caregivers.assistant.library.core.negation import denies
 from caregivers.assistant.library.core.passages import Passage
 from caregivers.assistant.library.core.quotable import is_instruction, quotable
 from caregivers.assistant.library.core.statements import Piece
 from companion.core.ports import LanguageModel, ModelError, Prompt, PromptMessage
+from companion.core.text.language import read_toml
 
-_SYSTEM = read_toml("writing.toml")["system"]
+_SYSTEM = read_toml("data/en/writing.toml", beside=__file__)["system"]
 DEADLINE_SECONDS = 20
 _MAX_TOKENS = 1500
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from caregivers.residents.names import Named
+
 
 class Kind(StrEnum):
     HANDOVER = "handover"
@@ -53,6 +55,11 @@ class Person:
     @property
     def heading(self) -> str:
         return self.full_name + (f", room {self.room}" if self.room else "")
+
+    @property
+    def named(self) -> Named:
+        first, _, last = self.full_name.rpartition(" ")
+        return Named(self.id, first, last, self.name, self.room, self.record_id)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,16 @@
 """The words that reports listen for, and the steps that they can take."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
 
+from companion.core.text.language import read_toml
 from companion.core.text.plain import fold
 
-
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / name).read_text(encoding="utf-8"))
-
-
-WORDS, KINDS, STEPS, PROMPTS = (_read(f"{name}.toml") for name in ("words", "kinds", "steps", "prompts"))
+WORDS, KINDS, STEPS, PROMPTS = (
+    read_toml(f"data/{name}.toml", beside=__file__) for name in ("words", "kinds", "steps", "prompts")
+)
 
 
 def listed(phrases: str) -> tuple[str, ...]:
@@ -45,7 +40,7 @@ class Topic:
 
 TOPICS = {
     key: Topic(row["label"], *(listed(row.get(part, "")) for part in ("asks", "signs", "categories", "retrievals")))
-    for key, row in _read("topics.toml").items()
+    for key, row in read_toml("data/topics.toml", beside=__file__).items()
 }
 # The topic of a step that looks for the request's own words.
 SUBJECT = "subject"

@@ -1,12 +1,12 @@
 """Keeping other residents out of a family update."""
 
 import re
+from dataclasses import replace
 
-from caregivers.assistant.reports.core.artifacts import Charter, Person
-from caregivers.assistant.reports.core.phrases import holds
+from caregivers.assistant.reports.core.artifacts import Charter
 from caregivers.assistant.reports.core.records import Records
-from companion.core.text.name_spelling import as_typed
-from companion.core.text.plain import fold, words
+from caregivers.residents.names import finder_of_others
+from companion.core.text.plain import fold
 
 _ROOM = re.compile(r"\b(?:room|rm|bed) ?(\d\w*)")
 
@@ -15,33 +15,14 @@ class FamilyScreen:
     """Even a note that is marked for the family is left out, whole, if it gives another resident's name or room."""
 
     def __init__(self, charter: Charter, records: Records) -> None:
-        own = {word for person in charter.people for word in _name_words(person)}
-        others = records.other_residents()
         self._rooms = {fold(person.room) for person in charter.people}
-        self._names = {word for person in others for word in _name_words(person)} - own
-        self._names = {name for name in self._names if len(name) > 1}
-        # Someone who shares their first name is told apart by an initial, or as "the other".
-        self._namesakes = [
-            phrase
-            for person in others
-            if (name := as_typed(person.name)) in own
-            for phrase in (f"other {name}", f"{name} {as_typed(person.full_name.split()[-1])[:1]}")
-        ]
+        # A record id may be a number that a note uses for something else.
+        others = (replace(person.named, record_id="") for person in records.other_residents())
+        self._others = finder_of_others([person.named for person in charter.people], others)
 
     def names_someone(self, text: str) -> bool:
         """For what a person types: only a capital makes "Will" or "Rose" a name."""
-        return self._names_in(" ".join(word for word in text.split() if not word.islower()))
+        return bool(self._others.mentions(fold(" ".join(word for word in text.split() if not word.islower()))))
 
     def allows(self, text: str) -> bool:
-        return not (
-            self._names_in(text)
-            or holds(as_typed(text), self._namesakes)
-            or not self._rooms.issuperset(_ROOM.findall(fold(text)))
-        )
-
-    def _names_in(self, text: str) -> bool:
-        return not self._names.isdisjoint(word.removesuffix("'s") for word in words(as_typed(text)))
-
-
-def _name_words(person: Person) -> list[str]:
-    return words(as_typed(f"{person.name} {person.full_name}"))
+        return not self._others.mentions(fold(text)) and self._rooms.issuperset(_ROOM.findall(fold(text)))

@@ -8,7 +8,7 @@ from datetime import datetime
 from caregivers.assistant.periods import Period, read_period
 from caregivers.assistant.reports.core.artifacts import Kind, Person
 from caregivers.assistant.reports.core.phrases import KINDS, TOPICS, WORDS, holds, listed, pattern
-from companion.core.text.name_spelling import as_typed
+from caregivers.residents.names import NameFinder, loose_spellings, renamed
 from companion.core.text.plain import fold, words
 
 _REQUEST = WORDS["request"]
@@ -102,29 +102,13 @@ def _without(text: str, phrases: Sequence[str]) -> str:
 
 
 def _names(text: str, request: str, people: Sequence[Person]) -> tuple[tuple[tuple[Person, ...], ...], str]:
-    """Whole names first, so that "Margaret Hale" does not also mean every other Margaret."""
-    whole: dict[str, list[Person]] = {}
-    parts: dict[str, list[Person]] = {}
-    for person in people:
-        surname = person.full_name.split()[-1]
-        exact = {person.full_name, f"{person.name} {surname}", f"room {person.room}" if person.room else ""}
-        for name in {as_typed(name) for name in (*exact, person.record_id) if " " in name or _is_id(name)}:
-            whole.setdefault(name, []).append(person)
-        for name in {as_typed(part) for part in (person.name, *person.full_name.split())}:
-            parts.setdefault(name, []).append(person)
-    capitals = {as_typed(word) for word in re.findall(r"(?<=\s)[A-Z]\w+", request)}
-    known = {word for name in parts for word in words(name)}
-    # Other words keep their letters, since the records are searched for them.
-    text = re.sub(r"\w+", lambda word: typed if (typed := as_typed(word[0])) in known else word[0], text)
-    named = []
-    for names in (whole, parts):
-        for name, meant in names.items():
-            # A resident may be called Will, or Day.
-            if name in text and holds(text, [name]) and (name in capitals or _without(name, _NO_SUBJECT).strip()):
-                named.append(tuple(meant))
-                text = _without(text, [f"{name}'s", name])
-    return tuple(named), text
+    """Everyone whom each name could mean, and the text without the names."""
+    capitals = {fold(word) for word in re.findall(r"(?<=\s)[A-Z]\w+", request)}
 
+    def is_a_name(word: re.Match[str]) -> bool:
+        # A resident may be called Will, or Day.
+        return word[0] in capitals or not holds(word[0], _NO_SUBJECT)
 
-def _is_id(name: str) -> bool:
-    return any(letter.isdigit() for letter in name) and len(name) > 3
+    found = NameFinder((person.named for person in people), loose_spellings, is_a_name).mentions(text)
+    named = dict.fromkeys(tuple(person for person in people if person.id in mention.ids) for mention in found)
+    return tuple(named), renamed(text, found, " ")

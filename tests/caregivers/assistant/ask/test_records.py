@@ -4,10 +4,11 @@ import pytest
 from django.utils import timezone
 
 from caregivers.assistant.ask.actions import ask
-from caregivers.assistant.ask.core.names import Named, meant, mentions
+from caregivers.assistant.ask.core.names import meant, mentions
 from caregivers.assistant.ask.queries import evidence_for
 from caregivers.assistant.periods import Period
 from caregivers.models import AuditEntry
+from caregivers.residents.names import Named
 from tests.factories import ResidentFactory, StaffFactory, TurnFactory, call_for_help
 
 
