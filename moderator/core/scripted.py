@@ -8,7 +8,7 @@ from companion.core.pipeline import analyse
 from companion.core.ports import Embedder
 from companion.core.situation import Exchange, Situation
 from companion.core.text.details import as_phrase
-from companion.core.text.plain import fold, storable, words
+from companion.core.text.plain import fold, stem, storable, words
 from companion.core.tiers import Tier
 from moderator.core.assessing import assess
 from moderator.core.companions import companion_named
@@ -104,9 +104,9 @@ def _topics(row: dict[str, Any], field: str) -> tuple[str, ...]:
 def _theme(name: object) -> Theme:
     if not isinstance(name, str) or len(name) > _MAX_TOPIC:
         raise ValueError(f'"theme" must be text of up to {_MAX_TOPIC} characters')
-    wanted = {word.removesuffix("ing").removesuffix("s") for word in words(name)} - {"and", "the", "be"}
+    wanted = set(map(stem, words(name))) - {"and", "the", "be"}
     for theme in starter_themes():
-        if wanted & {word.removesuffix("ing").removesuffix("s") for word in words(f"{theme.key} {theme.title}")}:
+        if wanted.intersection(map(stem, words(f"{theme.key} {theme.title}"))):
             return theme
     subject = as_phrase(name)
     return replace(any_theme(), introduction=f"Our subject is {subject}.") if subject else any_theme()

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from companion.core.checks.brief import Brief
+from companion.core.text.utterance import NEGATORS
 from companion.core.text.wording import Wording, read, stems
 
-_DENIALS = frozenset({"not", "no", "never", "nobody"})
 # Words that Clara may put around a supplied fact, because they add no claim to it.
 _FRAME = stems("today right now safe called moment")
 
@@ -50,9 +50,9 @@ class Knowledge:
     def restates(self, sentence: Wording) -> bool:
         """Whether the sentence says what one supplied fact says, with nothing added and the same denials."""
         needed = sentence.stems - _FRAME - read(self.person.preferred_name).stems
-        denies = bool(_DENIALS.intersection(sentence.words))
+        denies = bool(NEGATORS.intersection(sentence.words))
         return bool(needed) and any(
-            needed <= fact.stems and denies == bool(_DENIALS.intersection(fact.words)) for fact in self._statements
+            needed <= fact.stems and denies == bool(NEGATORS.intersection(fact.words)) for fact in self._statements
         )
 
     def mostly_supplies(self, sentence: Wording, by_anyone: bool) -> bool:

@@ -103,7 +103,7 @@ def _phrases(rule: ReplyRule, plain: str) -> tuple[str, ...]:
 def _unasserted(rule: ReplyRule, match: re.Match[str], plain: str) -> bool:
     """Whether the phrase follows a hedge such as "I wonder if" in its clause, or is part of a question."""
     start = max(plain.rfind(mark, 0, match.start()) for mark in "#,")
-    clause = plain[start + 1 : match.start()].rpartition(" but ")[2].rpartition(" and ")[2]
+    clause = plain[start + 1 : match.start() - 1].rpartition(" but ")[2].rpartition(" and ")[2]
     lead = f" {clause} {match.group().split()[0]} "
     if any(hedge.end() <= len(clause) + 1 for hedge in _HEDGE.matches(lead)):
         return True

@@ -13,11 +13,13 @@ from companion.core.text.language import DATA, read_toml
 from companion.core.text.lexicon import lexicon
 from companion.core.text.plain import fold
 from companion.core.text.spelling import normalise
+from companion.core.text.utterance import phrase
 from companion.core.text.wording import FUNCTION_WORDS
 
 WORDS = read_toml("details/words.toml")
 GRAMMAR = {name: frozenset(listed.split()) for name, listed in WORDS["grammar"].items() if isinstance(listed, str)}
 _REFUSE = {name: re.compile(pattern) for name, pattern in WORDS["refusals"].items()}
+_NEGATOR = phrase("<negator>", in_words="")
 _MAX_CHARACTERS = 2000
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _BUT = re.compile(r"\bbut\b", re.IGNORECASE)
@@ -65,7 +67,8 @@ def clauses(text: str) -> Iterator[Clause]:
         if "?" in sentence or _REFUSE["question"].search(fold(sentence)):
             continue
         for part in _BUT.split(sentence):
-            if not _REFUSE["sentence"].search(_REFUSE["harmless"].sub("", normalise(part))):
+            stated = _REFUSE["harmless"].sub("", normalise(part))
+            if not (_NEGATOR.search(stated) or _REFUSE["sentence"].search(stated)):
                 yield from (_clause(span.strip(" .!\t\r")) for span in _CLAUSE.findall(part))
 
 

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import charset_normalizer
 import sentencex
+import Stemmer
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
 # Few keyboards have these letters, and they have no accent to strip.
@@ -41,6 +43,13 @@ def fold_name(name: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """A folded word cut so that "gardens" and "gardening" are one."""
+    # A stemmer cannot be shared between threads.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
 def sentences(text: str) -> list[str]:

@@ -1,6 +1,7 @@
-"""A resident's message in the one plain form that phrases are written against."""
+"""A resident's message in plain form, and the one notation that phrases are written in."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,11 +13,17 @@ from companion.core.text.spelling import normalise
 _MAX_CHARACTERS = 4000
 _PLAIN = read_toml("intents/plain.toml")
 _LONG_FORMS: dict[str, str] = _PLAIN["long_forms"]
+NEGATORS = frozenset(_PLAIN["lists"]["negator"])
 _CLAUSE_END = re.compile(r"[.,;:!?…\n]+| - | but ")
 _PLEASANTRY = "|".join(sorted(_PLAIN["pleasantries"], key=len, reverse=True))
 _OPENING = re.compile(rf"(?:(?:{_PLEASANTRY})(?: |$)){{1,8}}")
 _CLOSING = re.compile(rf"(?: (?:{'|'.join(_PLAIN['closers'])})){{1,3}}$")
 _ASKING = re.compile(rf"(?:{'|'.join(_PLAIN['question_openers'])})\b")
+_LIST = re.compile(r"(?<!\?P)<(\w+)>")
+_ANY_ENDING = re.compile(r"(?<=\w\w)\*")
+
+# Each list is a sequence of phrases, or one string of them with `|` between, which may run over several lines.
+Lists = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -47,11 +54,43 @@ def read(text: str) -> Utterance:
     if len(text) > _MAX_CHARACTERS:
         text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"
     repaired = normalise(text)
-    clauses = (" ".join(_LONG_FORMS.get(word, word) for word in words(part)) for part in _CLAUSE_END.split(repaired))
+    parts = map(words, _CLAUSE_END.split(repaired))
+    clauses = (" ".join(_LONG_FORMS.get(word) or spelt_out(word) for word in part) for part in parts)
     return Utterance(repaired, tuple(filter(None, clauses)))
 
 
-def phrase(*alternatives: str) -> re.Pattern[str]:
-    """Matches any of the expressions as whole words. `<name>` stands for a list in plain.toml."""
-    source = re.sub(r"<(\w+)>", lambda name: f"(?:{'|'.join(_PLAIN['lists'][name[1]])})", "|".join(alternatives))
-    return re.compile(rf"(?<![\w'])(?:{source})(?![\w'])")
+def spelt_out(word: str) -> str:
+    """A folded word with any contraction written in full. An 's that could be a possessive is left as it is."""
+    if word in _PLAIN["contractions"]:
+        return str(_PLAIN["contractions"][word])
+    for ending, full in _PLAIN["endings"].items():
+        if word.endswith(ending):
+            return f"{word.removesuffix(ending)} {full}"
+    return word
+
+
+def phrase(*alternatives: str, lists: Lists = _PLAIN["lists"], in_words: str = "'") -> re.Pattern[str]:
+    """Matches any of the regular expressions as whole words. Every phrase in Clara's data is written this way.
+
+    `<name>` stands for any entry of that list, `walk*` for a word with any ending, `~` for up to four words of a
+    clause, and `~~` for up to ten of a sentence. Gaps are bounded, so the time taken grows no faster than the text.
+    `in_words` holds the marks that count as part of a word.
+    """
+    source = _with_lists("|".join(alternatives), lists) if alternatives else "(?!)"
+    source = source.replace("~~ ", "(?:[^ #]+ ){0,10}?").replace("~ ", "(?:[^ #,]+ ){0,4}?")
+    source = _ANY_ENDING.sub(r"\\w*", source)
+    return re.compile(rf"(?<![\w{in_words}])(?:{source})(?![\w{in_words}])")
+
+
+def literally(text: str) -> str:
+    """Someone's own text, such as a unit's name, as a phrase that matches only itself."""
+    return re.escape(text).replace("<", "[<]")
+
+
+def _with_lists(source: str, lists: Lists) -> str:
+    def entries(name: re.Match[str]) -> str:
+        listed = lists[name[1]]
+        joined = listed.replace("\n", "") if isinstance(listed, str) else "|".join(listed)
+        return f"(?:{_with_lists(joined, lists)})"
+
+    return _LIST.sub(entries, source)

@@ -11,11 +11,12 @@ from functools import cache, cached_property, lru_cache
 
 from companion.core.text.language import read_toml
 from companion.core.text.lexicon import listed
-from companion.core.text.plain import fold, sentences
+from companion.core.text.plain import fold, sentences, stem
+from companion.core.text.utterance import phrase, spelt_out
 
 _WORDS = read_toml("replies/words.toml")
 _TERMS: dict[str, str] = read_toml("replies/terms.toml")
-_CONTRACTIONS: dict[str, str] = _WORDS["contractions"]
+_DOER = re.compile(r"(?<=\w{3})ers?$")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[,;:—–…]| - |\.\.\.")
 
 
@@ -77,40 +78,26 @@ def _sure_names() -> frozenset[str]:
 
 
 def _spelt_out(word: str) -> str:
-    if word in _CONTRACTIONS:
-        return _CONTRACTIONS[word]
-    for ending, full in _WORDS["endings"].items():
-        if word.endswith(ending):
-            return f"{word.removesuffix(ending)} {full}"
-    return word
+    """An 's stands as a word of its own, because it may be "is", "has" or a possessive."""
+    return re.sub("'s$", " 's", spelt_out(word)).replace("o'clock", "oclock")
 
 
 def stems(plain: str) -> frozenset[str]:
-    """The words that carry meaning, cut so that "gardens" and "gardening" are one."""
+    """The words that carry meaning, cut so that "gardens", "gardening" and "gardener" are one."""
     found = (token.lstrip("@") for token in plain.split())
-    return frozenset(_stem(word) for word in found if word[:1].isalnum() and word not in FUNCTION_WORDS)
-
-
-@lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
-    for endings in (("ies", "s"), ("ing", "ed", "er"), ("e", "y")):
-        word = next((word[: -len(end)] for end in endings if word.endswith(end) and len(word) > len(end) + 2), word)
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    meaningful = (word for word in found if word[:1].isalnum() and word not in FUNCTION_WORDS)
+    return frozenset(stem(_DOER.sub("ing", word)) for word in meaningful)
 
 
 class Patterns:
-    """Regular expressions over the plain form, one a line, matching whole words.
-
-    `<term>` stands for an entry in terms.toml, `~` for up to four words of a clause, and `~~` for up to ten of a
-    sentence. Gaps are bounded, so matching time grows with the length of the text and no faster.
-    """
+    """Phrases over the plain form, one a line, with the lists of terms.toml. They are compiled when first used."""
 
     def __init__(self, lines: str) -> None:
-        self.lines = [line.strip() for line in lines.splitlines() if line.strip()]
+        self._lines = [line.strip() for line in lines.splitlines() if line.strip()]
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
-        return re.compile(f" (?:{'|'.join(map(_expand, self.lines)) or '(?!)'})(?= )")
+        return phrase(*self._lines, lists=_TERMS, in_words="'@")
 
     def found_in(self, plain: str) -> bool:
         return self._regex.search(plain) is not None
@@ -121,13 +108,6 @@ class Patterns:
     def blank(self, plain: str) -> str:
         """The text with each match hidden, and its marks left in place."""
         return self._regex.sub(lambda match: re.sub(r"[^ #,?]", "_", match.group()), plain)
-
-
-def _expand(line: str) -> str:
-    while "<" in line.replace("(?<", ""):
-        line = re.sub(r"<(\w+)>", lambda term: f"({''.join(_TERMS[term[1]].splitlines())})", line)
-    line = line.replace("~~ ", "(?:[^ #]+ ){0,10}?").replace("~ ", "(?:[^ #,]+ ){0,4}?")
-    return re.sub(r"\((?!\?)", "(?:", line)
 
 
 def quoted(plain: str) -> str:

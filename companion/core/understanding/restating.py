@@ -4,18 +4,14 @@ import re
 from functools import lru_cache
 
 from companion.core.text.language import read_toml
+from companion.core.text.utterance import phrase
 
 _DATA = read_toml("knowing/restatements.toml")
 # A longer message is taken a clause at a time.
 _MOST_WORDS = 20
 
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{_DATA['lists'][name[1]]})", source))
-
-
-_ASIDES, _OPENING = _pattern(rf" (?:{_DATA['asides']})\b"), _pattern(f"(?:{_DATA['opening']}) ")
-_FORMS = [(_pattern(source), form["asks"]) for form in _DATA["form"] for source in form["said"]]
+_ASIDES, _OPENING = re.compile(rf" (?:{_DATA['asides']})\b"), re.compile(f"(?:{_DATA['opening']}) ")
+_FORMS = [(phrase(source, lists=_DATA["lists"]), form["asks"]) for form in _DATA["form"] for source in form["said"]]
 
 
 @lru_cache(maxsize=8192)

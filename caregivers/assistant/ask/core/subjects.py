@@ -1,28 +1,17 @@
 """What a question asks about, and how far a record bears on it."""
 
-import threading
 from dataclasses import dataclass
-from functools import lru_cache
-
-import Stemmer
 
 from caregivers.assistant.ask.core.evidence import Evidence
 from caregivers.assistant.ask.core.words import WORDS
-from companion.core.text.plain import words
+from companion.core.text.plain import stem, words
 
 _FILLER = frozenset(WORDS["filler"].split())
 _KINDS = {word: kind for kind, listed in WORDS["kinds"].items() for word in listed.split()}
-_stemmer, _stemming = Stemmer.Stemmer("english"), threading.Lock()
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    with _stemming:
-        return str(_stemmer.stemWord(word))
 
 
 def stems(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, words(text)))
+    return frozenset(map(stem, words(text)))
 
 
 @dataclass(frozen=True)
@@ -50,13 +39,13 @@ class Subject:
 
 
 _TOPICS = {
-    stem: Term(
+    asked: Term(
         stems(f"{topic['words']} {topic.get('narrower', '')}"),
         frozenset(topic.get("categories", "").split()),
         frozenset(topic.get("emotions", "").split()),
     )
     for topic in WORDS["topics"].values()
-    for stem in stems(topic["words"])
+    for asked in stems(topic["words"])
 }
 _MOOD = _TOPICS["mood"]
 
@@ -64,6 +53,6 @@ _MOOD = _TOPICS["mood"]
 def subject_of(question: str) -> Subject:
     """Give it the question without the resident's name or the period."""
     asked = [word for word in words(question) if word not in _FILLER and len(word) > 1]
-    terms = {_TOPICS.get(_stem(word)) or Term(stems(word)) for word in asked if word not in _KINDS}
+    terms = {_TOPICS.get(stem(word)) or Term(stems(word)) for word in asked if word not in _KINDS}
     # "Did she feel dizzy?" asks about dizziness, and not about her mood.
     return Subject(frozenset(terms - {_MOOD} or terms), frozenset(_KINDS[word] for word in asked if word in _KINDS))

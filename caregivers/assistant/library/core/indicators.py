@@ -7,9 +7,9 @@ from itertools import pairwise
 from caregivers.assistant.library.core.terms import STOP, plain_words
 from companion.core.text.language import read_toml
 from companion.core.text.lexicon import lexicon
+from companion.core.text.utterance import phrase
 
 PHRASES = read_toml("data/en/queries.toml", beside=__file__)
-_LIST = re.compile(r"\{([a-z]+)\}")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.!?\n]|[,;:]")
 _NAMES = PHRASES["names"]
 _NAME = "somename"
@@ -17,15 +17,7 @@ _NAME = "somename"
 
 @cache
 def _compiled(name: str) -> tuple[re.Pattern[str], ...]:
-    patterns = PHRASES.get(name) or [rf"\b{{{name}}}\b"]
-    return tuple(re.compile(_expanded(pattern)) for pattern in patterns)
-
-
-def _expanded(pattern: str) -> str:
-    def alternatives(found: re.Match[str]) -> str:
-        return "(?:" + "|".join(map(_expanded, re.split(r",\s+", PHRASES["lists"][found[1]]))) + ")"
-
-    return _LIST.sub(alternatives, pattern)
+    return tuple(phrase(pattern, lists=PHRASES["lists"]) for pattern in PHRASES.get(name) or [f"<{name}>"])
 
 
 def matches(name: str, text: str) -> list[re.Match[str]]:

@@ -4,22 +4,23 @@ import re
 
 from caregivers.assistant.library.core.terms import STOP, plain_words, stem
 from companion.core.text.language import read_toml
+from companion.core.text.utterance import NEGATORS
 
 _WORDS = read_toml("data/en/claims.toml", beside=__file__)
-NEGATORS = frozenset(_WORDS["negators"].split())
+DENIALS = NEGATORS.union(_WORDS["also_deny"].split())
 _CLAUSE_BREAK = re.compile(_WORDS["clause_break"], re.IGNORECASE)
 _LAST_CLAUSE = re.compile(r"[^.,;:!?\n]{0,80}\Z")
 
 
 def denies(text: str) -> bool:
-    return not NEGATORS.isdisjoint(plain_words(text))
+    return not DENIALS.isdisjoint(plain_words(text))
 
 
 def cut_from_negation(quote: str, source: str) -> bool:
     """True of "leave her alone" in "Never leave her alone"."""
     before = source[: source.index(quote)][-80:]
     clause = _LAST_CLAUSE.search(before)
-    return bool(clause and NEGATORS.intersection(plain_words(clause[0])[-2:]))
+    return bool(clause and DENIALS.intersection(plain_words(clause[0])[-2:]))
 
 
 def negations_agree(claim: str, quote: str) -> bool:
@@ -42,7 +43,7 @@ def _clauses(text: str) -> list[list[tuple[str, bool]]]:
     for part in _CLAUSE_BREAK.split(text):
         clause, negated = [], False
         for word in plain_words(part):
-            if word in NEGATORS:
+            if word in DENIALS:
                 negated = negated != (word != "nor")
             elif word not in STOP:
                 clause.append((stem(word), negated))

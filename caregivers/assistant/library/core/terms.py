@@ -3,10 +3,8 @@
 import re
 from functools import lru_cache
 
-import Stemmer
-
+from companion.core.text import plain
 from companion.core.text.language import read_toml
-from companion.core.text.plain import fold
 
 VOCABULARY = read_toml("data/en/vocabulary.toml", beside=__file__)
 STOP = frozenset(VOCABULARY["stop"].split())
@@ -18,16 +16,16 @@ _APOSTROPHE = re.compile("['’‘ʼ]")
 def plain_words(text: str) -> list[str]:
     """Without apostrophes, which documents and carers both leave out."""
     bare = _DECADE.sub("", _APOSTROPHE.sub("", text))
-    return _WORD.findall(bare.lower() if bare.isascii() else fold(bare))
+    return _WORD.findall(bare.lower() if bare.isascii() else plain.fold(bare))
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
+    """The same for a British spelling and an American one."""
     for british, american in VOCABULARY["endings"].items():
         if word.endswith(british) and len(word) > len(british) + 2:
             word = word.removesuffix(british) + american
-    # A stemmer cannot be shared between threads.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return plain.stem(word)
 
 
 def stems(text: str) -> list[str]:

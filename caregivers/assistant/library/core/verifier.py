@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from caregivers.assistant.library.core.negation import NEGATORS, cut_from_negation, negations_agree
+from caregivers.assistant.library.core.negation import DENIALS, cut_from_negation, negations_agree
 from caregivers.assistant.library.core.terms import STOP, plain_words, stem, stems
 from companion.core.text.language import read_toml
 from companion.core.text.plain import fold, sentences
@@ -59,7 +59,7 @@ def verify(claim: str, quote: str, source: str, *, context: str = "") -> Support
 
 
 def _terms(text: str) -> list[str]:
-    words = (_WORDS["numbers"].get(word, word).split()[0] for word in plain_words(text) if word not in STOP | NEGATORS)
+    words = (_WORDS["numbers"].get(word, word).split()[0] for word in plain_words(text) if word not in STOP | DENIALS)
     return [_SAME.get(stem(word), stem(word)) for word in words]
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from companion.core.text.language import read_toml
 from companion.core.text.plain import fold
+from companion.core.text.utterance import phrase
 
 WORDS, KINDS, STEPS, PROMPTS = (
     read_toml(f"data/{name}.toml", beside=__file__) for name in ("words", "kinds", "steps", "prompts")
@@ -19,9 +20,8 @@ def listed(phrases: str) -> tuple[str, ...]:
 
 @cache
 def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    """Whole words in folded text. A final * allows any ending."""
-    options = [re.escape(phrase).replace(r"\*", r"\w{0,12}") for phrase in sorted(phrases, key=len, reverse=True)]
-    return re.compile(rf"\b(?:{'|'.join(options) or '(?!)'})\b")
+    """The longest first. An apostrophe ends a word here, so that "son" is found in "her son's visit"."""
+    return phrase(*sorted(phrases, key=len, reverse=True), in_words="")
 
 
 def holds(text: str, phrases: str | Iterable[str]) -> bool:

@@ -10,6 +10,7 @@ from caregivers.assistant.reports.core.artifacts import Kind, Person
 from caregivers.assistant.reports.core.phrases import KINDS, TOPICS, WORDS, holds, listed, pattern
 from caregivers.residents.names import NameFinder, loose_spellings, renamed
 from companion.core.text.plain import fold, words
+from companion.core.text.utterance import literally
 
 _REQUEST = WORDS["request"]
 _NO_SUBJECT = tuple(
@@ -46,7 +47,7 @@ def read(request: str, people: Sequence[Person], units: Sequence[str], now: date
     except ValueError:
         period, text = Period(None, now), whole
     found_units = tuple(unit for unit in units if _names_unit(text, unit, kind))
-    text = _without(text, [fold(unit) for unit in found_units])
+    text = _without(text, [literally(fold(unit)) for unit in found_units])
     named, text = _names(text, request, people)
     text = _without(text, listed(KINDS[kind]["asks"]) if kind else ())
     unrecorded = pattern(listed(_REQUEST["unrecorded"])).search(text)
@@ -92,7 +93,7 @@ def _kind(text: str) -> Kind | None:
 
 def _names_unit(text: str, unit: str, kind: Kind | None) -> bool:
     """ "In the garden" is a place, unless a unit is called for."""
-    name = fold(unit)
+    name = literally(fold(unit))
     ordinary = holds(text, [f"the {name}"]) and not holds(text, [f"{name} {end}" for end in ("unit", "wing", "ward")])
     return holds(text, [name]) and (kind is Kind.HANDOVER or not ordinary)
 
