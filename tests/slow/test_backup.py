@@ -24,7 +24,9 @@ pytestmark = pytest.mark.slow
 
 # The worst moment: every row is written and the files are in place, but nothing is committed.
 KILLED_RESTORE = """
-import os, signal
+import django, os, signal
+os.environ["DJANGO_SETTINGS_MODULE"] = "clara_site.settings"
+django.setup()
 from clara_site import cli
 from clara_site.backup import disk
 disk.sync_folder = lambda folder: os.kill(os.getpid(), signal.SIGKILL)
