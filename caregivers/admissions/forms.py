@@ -49,12 +49,13 @@ def _likeness(newcomer: Resident) -> str:
     if Resident.objects.filter(record_id=newcomer.record_id).exists():
         # The id itself is refused, and no tick can get past that.
         return ""
+    reasons = []
     if doubles := likely_doubles(newcomer, Resident.objects.select_related("unit"))[:MOST_DOUBLES_NAMED]:
         named = "; ".join(describe(details_of(double)) for double in doubles)
-        return f"Clara may already have this person, perhaps among those who have left: {named}."
+        reasons.append(f"Clara may already have this person, perhaps among those who have left: {named}.")
     if was_erased(newcomer):
-        return "This looks like someone whose record was erased. Admit them only if they have really come back."
-    return ""
+        reasons.append("This looks like someone whose record was erased. Admit them only if they have come back.")
+    return " ".join(reasons)
 
 
 class RosterUploadForm(forms.Form):

@@ -40,10 +40,11 @@ def test_someone_erased_comes_back_only_once_checked_and_that_is_audited(client,
     erased = ResidentFactory(record_id="A1", **IVY)
     remember_erased(resident=erased)
     erased.delete()
+    ResidentFactory(record_id="namesake", first_name="Ivy", last_name="Thornton", date_of_birth=None)
 
     assert "whose record was erased" in admit(client, record_id="A1").text
-    assert not Resident.objects.exists()
+    assert Resident.objects.count() == 1
 
     admit(client, record_id="A1", despite_likeness="on")
-    assert AuditEntry.objects.filter(what="admitted again after erasure", resident=Resident.objects.get()).exists()
+    assert AuditEntry.objects.filter(what="admitted again after erasure", resident__record_id="A1").exists()
     assert not ErasedIdentity.objects.exists()
