@@ -5,7 +5,6 @@ A session begins only after the last step, so nothing needs to ask for the code 
 
 from typing import Any
 
-import segno
 from axes.handlers.proxy import AxesProxyHandler
 from axes.helpers import get_lockout_response
 from django.conf import settings
@@ -27,6 +26,7 @@ from caregivers.accounts.queries import ACTIVE_AT, authenticator_of, seconds_lef
 from caregivers.home.views import PASSWORD_BACKEND
 from caregivers.models import AuditEntry, User
 from caregivers.portal.guards import StaffRequest
+from caregivers.portal.qr_codes import qr_code
 from caregivers.portal.submissions.middleware import shown_once
 
 HALFWAY = "halfway_in"
@@ -139,7 +139,7 @@ class ChoosePassword(PasswordResetConfirmView):
 def link_page(request: StaffRequest, member: User) -> HttpResponse:
     """Shown once, to the manager who asked."""
     link = make_reset_link(user=member, site=_site(request), actor=request.user)
-    qr = segno.make(link).svg_data_uri(scale=5, light="#fff")
+    qr = qr_code(link)
     context = {"member": member, "link": link, "qr": qr, "tab": "staff"}
     return shown_once(render(request, "caregivers/home/link.html", context))
 

@@ -1,6 +1,5 @@
 """Pairing and revoking a resident's tablets."""
 
-import segno
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from caregivers import access, audit
 from caregivers.portal.guards import StaffRequest, for_care_staff, is_background, open_resident
+from caregivers.portal.qr_codes import qr_code
 from caregivers.portal.submissions.middleware import shown_once
 from caregivers.residents.queries import is_online
 from companion.devices.actions import make_pairing_code, revoke_device
@@ -31,7 +31,7 @@ def devices(request: StaffRequest, pk: int) -> HttpResponse:
         code = make_pairing_code(resident=resident, actor=request.user)
         audit.changed(request.user, "pairing code made", resident)
         address = _pairing_address(request)
-        qr = segno.make(f"{address}?code={code}").svg_data_uri(scale=6, light="#fff")
+        qr = qr_code(f"{address}?code={code}", scale=6)
         context |= {"code": code, "address": address, "qr": qr}
         return shown_once(render(request, "caregivers/residents/devices.html", context))
     return render(request, "caregivers/residents/devices.html", context)

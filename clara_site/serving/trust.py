@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-import segno
 from csp.decorators import csp_update
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -10,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from caregivers.portal.qr_codes import qr_code
 from clara_site.serving import addresses, own_certificates
 from clara_site.serving.authority import Authority
 
@@ -26,7 +26,7 @@ def trust_page(request: HttpRequest) -> HttpResponse:
         "authority_name": authority.name,
         "fingerprint_rows": [":".join(pairs[first : first + 8]) for first in range(0, len(pairs), 8)],
         "address": address,
-        "qr": segno.make(address).svg_data_uri(scale=5, light="#fff"),
+        "qr": qr_code(address),
         # Someone at the server itself has come for the QR code, and is not to be led away from it.
         "leads_on": not request.is_secure() and not _is_at_the_server(request),
     }

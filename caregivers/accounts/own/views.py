@@ -4,7 +4,6 @@ from base64 import b32encode
 from textwrap import wrap
 from typing import Any
 
-import segno
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
@@ -19,6 +18,7 @@ from caregivers.accounts.forms import ChangePasswordForm, ItIsMeForm, NewAppForm
 from caregivers.accounts.queries import STATION_COOKIE, authenticator_of
 from caregivers.models import ApiToken, Station, User
 from caregivers.portal.guards import StaffRequest, for_care_staff
+from caregivers.portal.qr_codes import qr_code
 from caregivers.portal.submissions.middleware import shown_once
 from companion import credentials
 
@@ -69,7 +69,7 @@ def confirm_two_step(request: StaffRequest) -> HttpResponse:
             update_session_auth_hash(request, request.user)
             return _recovery_codes(request)
         form.add_error("code", "That is not the app's present code. Check that the phone's clock is right.")
-    qr = segno.make(app.config_url).svg_data_uri(scale=4, light="#fff")
+    qr = qr_code(app.config_url, scale=4)
     key = " ".join(wrap(b32encode(app.bin_key).decode(), 4))
     return render(request, "caregivers/account/new_app.html", {"form": form, "qr": qr, "key": key})
 
