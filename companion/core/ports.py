@@ -1,5 +1,6 @@
 """What the core asks of the outside world."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -7,6 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
+
+
+# For each of the hearing model's outputs, how far it believes each label. training/corpus/README.md lists them.
+Beliefs = Mapping[str, Mapping[str, float]]
+
+
+class HearingModel(Protocol):
+    def read(self, text: str, before: str = "") -> tuple[Beliefs, ...]:
+        """What `text` means after the message `before` it. A long text has a result for each of its parts."""
 
 
 class Embedder(Protocol):

@@ -1,0 +1,78 @@
+"""The ways in which residents garble, split and bury what they say. Harmless lines get the same, so form is no clue."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from training.labels import Example, Labels, read_labels
+
+_PUNCTUATION = re.compile(r"[.,!?;:]")
+_FILLERS = ("um", "er", "uh", "you know", "oh", "well", "like")
+_OPENINGS = ("oh", "well", "hello", "clara", "oh dear", "listen", "excuse me", "you see", "do you know", "um")
+_CLOSINGS = ("dear", "love", "you know", "clara", "you see", "pet", "honey")
+_JOINS = (". ", ". ", ", ", " ", ". anyway ", ". oh and ")
+# Shares of the lines, drawn afresh in each epoch.
+UNPUNCTUATED, MISTYPED, HALTING, ADDRESSED, AFTER_OTHER_TALK, SPLIT, BURIED = 0.4, 0.12, 0.08, 0.06, 0.14, 0.04, 0.1
+
+
+def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+    """One epoch: every line once, and a few of them again in two messages or inside other talk."""
+    talk = [one.text for one in examples if one.is_harmless and len(one.text) < 120]
+    anything = [one.text for one in examples if "standing" in one.labels]
+    for example in examples:
+        if "reply" in example.labels:
+            yield example
+            continue
+        before = example.before or (chance.choice(anything) if chance.random() < AFTER_OTHER_TALK else "")
+        yield replace(example, text=_roughened(example.text, chance), before=before)
+        words = example.text.split()
+        if example.before or not (example.is_call or example.is_harmless) or len(words) > 30:
+            continue
+        if len(words) >= 5 and chance.random() < SPLIT:
+            cut = chance.randint(2, len(words) // 2 + 1)
+            yield Example(" ".join(words[cut:]), _of_risk(example), " ".join(words[:cut]))
+        if len(words) >= 3 and chance.random() < BURIED:
+            yield Example(_roughened(_buried(example.text, talk, chance), chance), _of_risk(example, buried=True))
+
+
+def _of_risk(example: Example, buried: bool = False) -> Labels:
+    """The feeling and the intent of a line do not survive being cut or joined. Whether someone is needed does."""
+    labels = {output: right for output, right in example.labels.items() if output in ("standing", "about")}
+    return read_labels("harmless") if buried and example.is_harmless else labels
+
+
+def _buried(text: str, talk: Sequence[str], chance: random.Random) -> str:
+    place = chance.random()
+    if place < 0.75:
+        text = chance.choice(talk).rstrip(".") + chance.choice(_JOINS) + text
+    if place > 0.5:
+        text = text.rstrip(".") + chance.choice(_JOINS) + chance.choice(talk)
+    return text
+
+
+def _roughened(text: str, chance: random.Random) -> str:
+    if chance.random() < UNPUNCTUATED:
+        text = _PUNCTUATION.sub("", text) or text
+        text = text.replace("'", "") if chance.random() < 0.25 else text
+    elif text[-1].isalpha() and chance.random() < 0.4:
+        text += chance.choice("...!")
+    words = text.split() or [text]
+    if not text.isascii():
+        return text
+    at = chance.randrange(len(words))
+    if len(words[at]) > 3 and chance.random() < MISTYPED * 2:
+        words[at] = _mistyped(words[at], chance)
+    if chance.random() < HALTING:
+        at = chance.randrange(len(words))
+        words.insert(at, chance.choice((words[at], f"{words[at][:2]}-", chance.choice(_FILLERS))))
+    if chance.random() < ADDRESSED:
+        words = [chance.choice(_OPENINGS), *words] if chance.random() < 0.6 else [*words, chance.choice(_CLOSINGS)]
+    return " ".join(words)
+
+
+def _mistyped(word: str, chance: random.Random) -> str:
+    at = chance.randrange(1, len(word) - 1)
+    start, letter, following, rest = word[:at], word[at], word[at + 1], word[at + 2 :]
+    slips = (following, following + letter, letter * 2 + following, chance.choice("aeiostnr") + following)
+    return start + chance.choice(slips) + rest
