@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
@@ -11,6 +12,7 @@ from companion.providers import hearing
 from training.calibration import temperatures
 from training.examples import split
 from training.export import export
+from training.glance import piece_scores
 from training.network import ENCODER, REVISION, Network, fit
 from training.vocabulary import pruned
 
@@ -53,6 +55,8 @@ def main() -> None:
     options.to.mkdir(parents=True, exist_ok=True)
     smaller.save(str(options.to / hearing.TOKENIZER), pretty=False)
     export(network, kept, found, options.to / hearing.WEIGHTS)
+    scores = piece_scores(network.encoder.embeddings.word_embeddings.weight, kept, training, tokenize)
+    np.save(options.to / hearing.GLANCE, scores.half().numpy())
     size = sum(path.stat().st_size for path in options.to.iterdir())
     print(f"Wrote {options.to}: {len(kept):,} word pieces, {size / 1e6:.1f} MB. Temperatures: {found}")
 

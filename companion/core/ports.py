@@ -18,6 +18,9 @@ class HearingModel(Protocol):
     def read(self, text: str, before: str = "") -> tuple[Beliefs, ...]:
         """What `text` means after the message `before` it. A long text has a result for each of its parts."""
 
+    def glance(self, text: str) -> float:
+        """How worrying its words are, in log-odds, at a hundredth of the cost. Fit only to put messages in order."""
+
 
 class Embedder(Protocol):
     def embed(self, text: str) -> Vector:

@@ -12,7 +12,7 @@ import numpy as np
 from companion.core.ports import Beliefs
 
 FOLDER = Path(__file__).parent / "hearing_model"
-WEIGHTS, TOKENIZER = "model.onnx", "tokenizer.json"
+WEIGHTS, TOKENIZER, GLANCE = "model.onnx", "tokenizer.json", "glance.npy"
 
 # The tokens that begin a pass and end each message in it.
 START, END = 0, 2
@@ -61,6 +61,7 @@ class OnnxHearing:
         self._session = onnxruntime.InferenceSession(str(folder / WEIGHTS), options, ["CPUExecutionProvider"])
         self._labels: dict[str, list[str]] = json.loads(self._session.get_modelmeta().custom_metadata_map["labels"])
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._piece_scores = np.load(folder / GLANCE).astype(np.float32)
         # Several stages ask about the same message, and one pass serves them all.
         self._remembered = lru_cache(maxsize=1024)(self.run)
 
@@ -70,6 +71,10 @@ class OnnxHearing:
     def run(self, text: str, before: str = "") -> tuple[Beliefs, ...]:
         """The same as `read`, with nothing remembered."""
         return tuple(map(self._believe, passes(text, before, self._tokenize)))
+
+    def glance(self, text: str) -> float:
+        pieces = next(passes(text, "", self._tokenize)).tokens
+        return float(self._piece_scores[pieces].sum() / len(pieces) ** 0.5)
 
     def _tokenize(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
