@@ -31,6 +31,9 @@ OUTPUTS: dict[str, tuple[str, ...]] = {
         *("reminiscence", "hard_times", "good_news", "complaint", "dislike", "question", "small_talk", "follow_up"),
         *("lets_talk", "go_ahead", "misunderstood", "enjoyed", "resting"),
     ),
+    # Apart from "about", because one message can report both a wound and who caused it.
+    "safeguarding": ("abuse", "scam", "none"),
+    "language": ("en", "es", "fr", "de", "it", "pt", "pl", "zh", "hi", "other"),
     "answer": ("yes", "no", "unclear"),
     "reply": REPLY_KINDS,
 }

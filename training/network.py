@@ -22,7 +22,7 @@ ENCODER_RATE, RATE_KEPT_A_LAYER_DOWN, OUTPUT_RATE, WARM_UP = 1.6e-4, 0.9, 2e-3, 
 BATCH_TOKENS, BATCH_LINES = 900, 64
 # Whether someone is needed counts for most, so it has a loss of its own beside that of "standing".
 CALL_WEIGHT = 2.0
-WEIGHTS = {"standing": 0.6, "about": 0.8, "strength": 0.5, "tone": 0.5}
+WEIGHTS = {"standing": 0.6, "about": 0.8, "strength": 0.5, "tone": 0.5, "language": 0.4, "safeguarding": 0.5}
 # Some labels are wrong. Doubting each a little keeps one bad line from being learnt at any cost.
 DOUBT = 0.02
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from companion.core.risk.tiers import SAFEGUARDING, Category, Tier
 from training.labels import Example, Labels, read_labels
 
 _PUNCTUATION = re.compile(r"[.,!?;:]")
@@ -14,11 +15,16 @@ _CLOSINGS = ("dear", "love", "you know", "clara", "you see", "pet", "honey")
 _JOINS = (". ", ". ", ", ", " ", ". anyway ", ". oh and ")
 # Shares of the lines, drawn afresh in each epoch.
 UNPUNCTUATED, MISTYPED, HALTING, ADDRESSED, AFTER_OTHER_TALK, SPLIT, BURIED = 0.4, 0.12, 0.08, 0.06, 0.14, 0.04, 0.1
+WITH_ANOTHER_CALL = 0.03
+# Of the lines that are buried.
+IN_A_LONG_TALE = 0.08
 
 
 def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
     """One epoch: every line once, and a few of them again in two messages or inside other talk."""
     talk = [one.text for one in examples if one.is_harmless and len(one.text) < 120]
+    tales = [one.text for one in examples if one.is_harmless and 120 <= len(one.text) < 400]
+    calls = [one for one in examples if one.is_call and not one.before and len(one.text) < 60 and one.text.isascii()]
     anything = [one.text for one in examples if "standing" in one.labels]
     for example in examples:
         if "reply" in example.labels:
@@ -33,12 +39,27 @@ def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Examp
             cut = chance.randint(2, len(words) // 2 + 1)
             yield Example(" ".join(words[cut:]), _of_risk(example), " ".join(words[:cut]))
         if len(words) >= 3 and chance.random() < BURIED:
-            yield Example(_roughened(_buried(example.text, talk, chance), chance), _of_risk(example, buried=True))
+            around = tales if chance.random() < IN_A_LONG_TALE else talk
+            yield Example(_roughened(_buried(example.text, around, chance), chance), _of_risk(example, buried=True))
+        discloses = example.labels.get("safeguarding") != {"none"}
+        if example.is_call and len(words) <= 14 and chance.random() < WITH_ANOTHER_CALL * (4 if discloses else 1):
+            yield _two_calls(chance.sample([example, chance.choice(calls)], 2), chance)
+
+
+def _two_calls(calls: Sequence[Example], chance: random.Random) -> Example:
+    """The more urgent is what the message is about, and a disclosure in either is still a disclosure."""
+    about = frozenset(name for one in calls for name in one.labels["about"])
+    urgent = frozenset(name for name in about if Category(name).tier is Tier.IMMEDIATE)
+    labels = {"about": urgent or about, "safeguarding": about & SAFEGUARDING or frozenset(["none"])}
+    text = chance.choice((" and ", ", ", ". ")).join(one.text.rstrip(".") for one in calls)
+    return Example(_roughened(text, chance), read_labels("now") | labels)
 
 
 def _of_risk(example: Example, buried: bool = False) -> Labels:
     """The feeling and the intent of a line do not survive being cut or joined. Whether someone is needed does."""
-    labels = {output: right for output, right in example.labels.items() if output in ("standing", "about")}
+    labels = {
+        output: right for output, right in example.labels.items() if output in ("standing", "about", "safeguarding")
+    }
     return read_labels("harmless") if buried and example.is_harmless else labels
 
 

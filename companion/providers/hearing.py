@@ -18,8 +18,8 @@ WEIGHTS, TOKENIZER, GLANCE = "model.onnx", "tokenizer.json", "glance.npy"
 START, END = 0, 2
 # In tokens. A longer message is read in several passes, which overlap so that no phrase is cut in two.
 LONGEST, OVERLAP, LONGEST_BEFORE = 160, 16, 24
-# About 1,500 words. Of a longer message, the first and last halves of this many are read.
-MOST_PASSES = 16
+# About 1,300 words. Of a longer message, only the parts that hold its most worrying phrases are read.
+MOST_PASSES, PHRASE = 12, 8
 
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 
@@ -34,10 +34,7 @@ class Pass:
 def passes(text: str, before: str, tokenize: Callable[[str], list[int]]) -> Iterator[Pass]:
     """Training cuts its examples with this too, so that the model is used on what it was trained on."""
     tokens, earlier = tokenize(_plain(text)), tokenize(_plain(before)) if before else []
-    starts = list(range(0, max(1, len(tokens) - OVERLAP), LONGEST - OVERLAP))
-    if len(starts) > MOST_PASSES:
-        starts = starts[: MOST_PASSES // 2] + starts[-MOST_PASSES // 2 :]
-    for start in starts:
+    for start in range(0, max(1, len(tokens) - OVERLAP), LONGEST - OVERLAP):
         context = (tokens[:start] or earlier)[-LONGEST_BEFORE:]
         opening = [START, *context, END] if context else [START]
         yield Pass([*opening, *tokens[start : start + LONGEST], END], len(opening))
@@ -70,11 +67,17 @@ class OnnxHearing:
 
     def run(self, text: str, before: str = "") -> tuple[Beliefs, ...]:
         """The same as `read`, with nothing remembered."""
-        return tuple(map(self._believe, passes(text, before, self._tokenize)))
+        parts = list(passes(text, before, self._tokenize))
+        if len(parts) > MOST_PASSES:
+            parts = [*sorted(parts[:-1], key=self._worst_phrase)[1 - MOST_PASSES :], parts[-1]]
+        return tuple(map(self._believe, parts))
 
     def glance(self, text: str) -> float:
         pieces = next(passes(text, "", self._tokenize)).tokens
         return float(self._piece_scores[pieces].sum() / len(pieces) ** 0.5)
+
+    def _worst_phrase(self, one: Pass) -> float:
+        return float(np.convolve(self._piece_scores[one.tokens], np.ones(PHRASE)).max())
 
     def _tokenize(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
