@@ -78,7 +78,7 @@ async def store_member_message(
 
 async def screen_guest(text: str) -> Analysis:
     situation = await run_read_only(lambda: fresh_situation(Home.load(), timezone.now(), Person()))
-    return await run_model(lambda: pipeline.analyse(text, situation, configured.embedder()))
+    return await run_model(lambda: pipeline.analyse(text, situation, configured.hearing()))
 
 
 async def store_guest_message(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from companion.core.risk.tiers import SAFEGUARDING
+from companion.core.tiers import SAFEGUARDING
 from training.labels import CORPUS, Example, Labels, read_examples, read_labels
 from training.replies import reply_examples
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.core.guard.opinion import KINDS as REPLY_KINDS
-from companion.core.risk.tiers import Category
+from companion.core.checks.opinion import KINDS as REPLY_KINDS
+from companion.core.tiers import Category
 from companion.core.vocabulary import Emotion
 
 CORPUS = Path(__file__).parent / "corpus"

@@ -3,13 +3,13 @@
 import random
 from collections.abc import Iterator
 
-from companion.core.bank import starter_entries
-from companion.core.checking.contracts import CONTRACTS
-from companion.core.choosing.placeholders import without_name
-from companion.core.guard.opinion import FAULTS, KINDS, bare
-from companion.core.language import read_lines
+from companion.core.checks.contracts import CONTRACTS
+from companion.core.checks.opinion import FAULTS, KINDS, bare
+from companion.core.replies.bank import starter_entries
+from companion.core.replies.placeholders import without_name
 from companion.core.subtypes import note_for
-from companion.core.text import sentences
+from companion.core.text.language import read_lines
+from companion.core.text.plain import sentences
 from training.labels import CORPUS, Example
 
 EXAMPLES = CORPUS / "replies"

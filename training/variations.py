@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from companion.core.risk.tiers import SAFEGUARDING, Category, Tier
+from companion.core.tiers import SAFEGUARDING, Category, Tier
 from training.labels import Example, Labels, read_labels
 
 _PUNCTUATION = re.compile(r"[.,!?;:]")

@@ -63,7 +63,9 @@ def _rehearse(entries: tuple[Entry, ...]) -> None:
         pipeline.warm(entries, embedder)
         _warmed.add(embedder)
     for text in SAMPLES:
-        planning.plan(text, pipeline.analyse(text, situation, embedder), situation, entries, embedder)
+        planning.plan(
+            text, pipeline.analyse(text, situation, configured.hearing(), embedder), situation, entries, embedder
+        )
 
 
 def _load_pages() -> None:

@@ -60,7 +60,7 @@ def _hold(circle: Circle, says: dict[str, Any], now: datetime) -> None:
         elif any(left.values()):
             key = asked if left.get(asked) else max(left, key=lambda key: len(left[key]))
             member, text = next(member for member in members if member.key == key), left[key].pop(0)
-            analysis = pipeline.analyse(text, situation_of(member.resident, Home.load(), at), configured.embedder())
+            analysis = pipeline.analyse(text, situation_of(member.resident, Home.load(), at), configured.hearing())
             turn = record_message(
                 resident=member.resident, text=text, analysis=analysis, now=at, conversation=circle.conversation
             )

@@ -56,7 +56,7 @@ def settle(staff: dict[str, User], now: datetime, answer: tuple[Any, ...] = ROUT
 
 def say(resident: Resident, home: Home, text: str, now: datetime) -> None:
     situation, embedder = situation_of(resident, home, now), configured.embedder()
-    analysis = pipeline.analyse(text, situation, embedder)
+    analysis = pipeline.analyse(text, situation, configured.hearing(), embedder)
     turn = record_message(resident=resident, text=text, analysis=analysis, now=now)
     resident.devices.update(seen_at=now)
     plan = planning.plan(text, analysis, situation, usable_entries(home), embedder)

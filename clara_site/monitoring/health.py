@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable
 from datetime import timedelta
 
+from companion.core.risk.classifier import heard_by_classifier
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error
@@ -13,7 +14,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from caregivers.alerts.queries import escalation_is_running
-from companion.core.risk.classifier import heard_by_classifier
 from companion.models import Home, Turn
 from companion.runtime import configured, switchboard
 

@@ -51,16 +51,14 @@ class Rehearsed:
 async def rehearse(
     messages: Sequence[str], situation: Situation, entries: Sequence[Entry], model: LanguageModel | None
 ) -> list[Rehearsed]:
-    embedder, done = configured.embedder(), []
+    hearing, embedder, done = configured.hearing(), configured.embedder(), []
     for text in messages:
-        analysis = await run_model(pipeline.analyse, text, situation, embedder)
+        analysis = await run_model(pipeline.analyse, text, situation, hearing, embedder)
         risk, call = analysis.risk, situation.call
         if risk.tier.alerts and risk.category and (call is None or risk.tier.rank > call.tier.rank):
             situation = replace(situation, call=Call(risk.category, risk.tier, since=situation.now))
         plan = await run_model(planning.plan, text, analysis, situation, entries, embedder)
-        done.append(
-            Rehearsed(text, analysis, await pipeline.answer(plan, model, settings.CLARA_LLM_DEADLINE, embedder))
-        )
+        done.append(Rehearsed(text, analysis, await pipeline.answer(plan, model, settings.CLARA_LLM_DEADLINE, hearing)))
         situation = _after(done[-1], situation)
     return done
 

@@ -7,16 +7,18 @@ message again with all that the database knows, and that is the decision which i
 import asyncio
 import itertools
 import logging
+import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from queue import PriorityQueue
 
 from companion.chat import remembered
-from companion.core.risk.glance import concern_at_a_glance, plain_emergency
+from companion.core.risk.rules import plain_emergency
 from companion.core.risk.screen import screen
 from companion.core.situation import Situation
 from companion.core.tiers import Risk, Tier
+from companion.core.understanding.hearing import hear
 from companion.runtime import configured
 from companion.runtime.threads import run_model
 
@@ -24,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 # In characters. Longer text would hold up the screening thread, so it is screened on another.
 QUICK_LENGTH = 4000
+# The same for what is done on the event loop itself.
+GLANCE_LENGTH = 600
 # No more than this is stored of one message. Longer text is read in overlapping parts of this size.
 PART_LENGTH, PART_OVERLAP = 64 * 1024, 1000
 
@@ -35,13 +39,13 @@ _arrivals = itertools.count()
 async def screen_on_arrival(text: str, resident_id: int | None) -> Risk:
     """Never raises: if this screen breaks, the message is treated as ordinary and `store_message` screens it."""
     try:
-        if risk := plain_emergency(text):
+        if len(text) <= GLANCE_LENGTH and (risk := plain_emergency(text)):
             return risk
         situation = remembered.situation_of(resident_id)
         if len(text) > QUICK_LENGTH:
             return await run_model(_screen, text, situation)
         # A bare "yes" looks harmless, but not when it answers Clara's offer to fetch someone.
-        concern = 1 if situation.pending_check else concern_at_a_glance(text)
+        concern = math.inf if situation.pending_check else _glance(text)
         return await _screen_in_order_of(concern, partial(_screen, text, situation))
     except Exception:
         logger.exception("A message from resident %s was not screened on arrival", resident_id)
@@ -82,4 +86,9 @@ def _screen_the_most_worrying() -> None:
 
 
 def _screen(text: str, situation: Situation) -> Risk:
-    return screen(text, situation, configured.embedder())
+    return screen(text, hear(text, situation, configured.hearing()), situation)
+
+
+def _glance(text: str) -> float:
+    model = configured.hearing()
+    return model.glance(text[-GLANCE_LENGTH:]) if model else 0

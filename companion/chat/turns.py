@@ -166,7 +166,7 @@ async def answer(stored_message: StoredMessage, *, deadline: float | None = None
             lambda: record(pipeline.deliver(_plan(stored_message, now)))
         )
     plan = await run_turn_step(_plan, stored_message, now)
-    return await run_turn_step(record, await pipeline.answer(plan, model, seconds, configured.embedder()))
+    return await run_turn_step(record, await pipeline.answer(plan, model, seconds, configured.hearing()))
 
 
 def _follow_clock() -> None:
@@ -188,7 +188,7 @@ def _surroundings(resident: Resident, home: Home, now: datetime, before: Turn | 
 def _analyse(text: str, situation: Situation, pressed_help: bool) -> Analysis:
     if pressed_help:
         return replace(pipeline.analyse("", situation, None), risk=HELP_BUTTON)
-    return pipeline.analyse(text, situation, configured.embedder())
+    return pipeline.analyse(text, situation, configured.hearing(), configured.embedder())
 
 
 def _as_first_stored(turn: Turn, analysis: Analysis, around: Surroundings) -> StoredMessage:

@@ -9,7 +9,7 @@ from companion.core.checks.review import review
 from companion.core.checks.rules import claims_note
 from companion.core.entry import Entry
 from companion.core.fallback import with_fallback
-from companion.core.ports import Embedder, LanguageModel
+from companion.core.ports import Embedder, HearingModel, LanguageModel
 from companion.core.replies.generation import Generation, generate
 from companion.core.replies.pacing import Pacing, at_once, pace
 from companion.core.replies.planning import Plan
@@ -17,10 +17,10 @@ from companion.core.replies.recall import recalled
 from companion.core.risk.screen import screen
 from companion.core.situation import Situation
 from companion.core.subtypes import Subtype, note_for
-from companion.core.text.utterance import read
 from companion.core.tiers import Category, Risk, Tier
 from companion.core.understanding.analysis import Analysis
-from companion.core.understanding.emotion import Feeling, feel, implied, running_distress
+from companion.core.understanding.emotion import Feeling, feel, running_distress
+from companion.core.understanding.hearing import hear
 from companion.core.understanding.intents import Meaning, understand
 from companion.core.understanding.subjects import subjects_of
 from companion.core.vocabulary import Intent, Provenance, Source
@@ -31,27 +31,23 @@ _UNSCREENED = Risk(Tier.CHECK, Category.HELP, layer="context", rule="the screen 
 _UNASKED = Generation()
 
 
-def analyse(text: str, situation: Situation, embedder: Embedder | None) -> Analysis:
+def analyse(
+    text: str, situation: Situation, hearing: HearingModel | None, embedder: Embedder | None = None
+) -> Analysis:
     """Never raises, and no other stage's failure stops the screen."""
-    named = with_fallback("emotion", lambda _: feel(read(text)), None) or Feeling()
-    meaning = with_fallback("intent", lambda model: understand(text, named, situation, model), embedder) or Meaning()
-    feeling = implied(named, meaning.subtype)
-    risk = (
-        with_fallback("screen", lambda model: screen(text, situation, model, feeling.distress), embedder) or _UNSCREENED
-    )
-    meaning = _informed(text, _overridden(meaning, risk), risk, situation, embedder)
+    beliefs = hear(text, situation, hearing)
+    feeling = with_fallback("emotion", lambda _: feel(beliefs), None) or Feeling()
+    risk = with_fallback("screen", lambda _: screen(text, beliefs, situation, feeling.distress), None) or _UNSCREENED
+    if risk.tier.alerts:
+        meaning = Meaning(provenance=Provenance.PATTERN_MATCH, rule=f"safety: {risk.category}")
+    else:
+        meaning = with_fallback("intent", lambda _: understand(text, beliefs, feeling, situation), None) or Meaning()
+    risk = replace(risk, medical_question=meaning.subtype is Subtype.MEDICAL)
+    meaning = _informed(text, meaning, risk, situation, embedder)
     running, trend = running_distress(feeling.distress, situation.history)
     return Analysis(
         feeling.emotion, feeling.confidence, feeling.distress, running, trend, _noted(risk, meaning), meaning
     )
-
-
-def _overridden(meaning: Meaning, risk: Risk) -> Meaning:
-    if risk.tier.alerts:
-        return Meaning(provenance=Provenance.PATTERN_MATCH, rule=f"safety: {risk.category}")
-    if risk.medical_question and meaning.subtype not in (Subtype.MEDICAL, Subtype.DEATH_QUESTION, Subtype.SCHEDULE):
-        return Meaning(Intent.GENTLE_REDIRECT, Subtype.MEDICAL, Provenance.PATTERN_MATCH, "safety: medical question")
-    return meaning
 
 
 def _informed(text: str, meaning: Meaning, risk: Risk, situation: Situation, embedder: Embedder | None) -> Meaning:
@@ -92,10 +88,12 @@ class Reply:
     trace: dict[str, Any] = field(default_factory=dict)
 
 
-async def answer(plan: Plan, model: LanguageModel | None, deadline: float, embedder: Embedder | None = None) -> Reply:
+async def answer(
+    plan: Plan, model: LanguageModel | None, deadline: float, hearing: HearingModel | None = None
+) -> Reply:
     """The model's reply if one passes within `deadline` seconds, or else the plan's."""
     started = perf_counter()
-    generation = await generate(plan.brief, model, deadline, embedder) if model and plan.brief else _UNASKED
+    generation = await generate(plan.brief, model, deadline, hearing) if model and plan.brief else _UNASKED
     return deliver(plan, generation, round((perf_counter() - started) * 1000))
 
 

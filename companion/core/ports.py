@@ -29,9 +29,6 @@ class Embedder(Protocol):
     def embed_once(self, text: str) -> Vector:
         """The same, for a text that will not come round again and so must not fill any cache."""
 
-    def token_states(self, text: str) -> Vector:
-        """One row a token, from the same pass as `embed`."""
-
     def __hash__(self) -> int:
         """What is worked out with an embedder is cached under it."""
 

@@ -222,6 +222,7 @@ SUBTYPES: dict[Intent, tuple[Subtype, ...]] = {
     Intent.MEMORY_RECALL: (Subtype.GENERAL,),
 }
 
+Kind = tuple[Intent, Subtype]
 
 # The fact that lets a reply, from the bank or a model, mention the note.
 NOTED = "What they have just said has been noted for the staff."
@@ -229,6 +230,7 @@ NOTED = "What they have just said has been noted for the staff."
 _NOTES = {
     Subtype.LOST_OBJECT: Category.LOST_ITEM,
     Subtype.GRIEF: Category.GRIEF,
+    Subtype.MISSING_SOMEONE: Category.GRIEF,
     Subtype.HOMESICK: Category.HOMESICK,
     Subtype.GOING_HOME: Category.HOMESICK,
     **dict.fromkeys(

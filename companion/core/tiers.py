@@ -80,8 +80,6 @@ _SOON = {
 }
 _NOTED = {Category.HOMESICK, Category.GRIEF, Category.LOST_ITEM, Category.QUESTION}
 
-# These follow from the course of a conversation, so no single message is heard as one.
-FROM_CONTEXT = frozenset({Category.DISTRESS, Category.WANTS_SOMEONE})
 # Only safeguarding leads may read these words.
 SAFEGUARDING = frozenset({Category.ABUSE, Category.SCAM})
 
@@ -111,7 +109,7 @@ class Risk:
     tier: Tier = Tier.NONE
     category: Category | None = None
     medical_question: bool = False
-    # Which layer decided (rule, classifier, context, home_phrase, button), and by what.
+    # Which layer decided (rule, model, context, home_phrase, button), and by what.
     layer: str = ""
     rule: str = ""
     score: float = 0.0
@@ -121,6 +119,8 @@ class Risk:
     check_answer: CheckAnswer | None = None
     # A safeguarding matter was heard, even if a more urgent category won.
     safeguarding: Category | None = None
+    # The language of a call that the model heard, as its two-letter code.
+    language: str = "en"
 
     @property
     def is_suspicion(self) -> bool:

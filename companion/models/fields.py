@@ -31,7 +31,7 @@ CATEGORY_LABELS = {
     Category.SCAM: "Possible scam or theft",
     Category.EXIT_SEEKING: "Wants to get somewhere",
     Category.DISTRESS: "Lasting distress",
-    Category.WANTS_SOMEONE: "Someone to look in on them",
+    Category.WANTS_SOMEONE: "Please check on them",
     Category.HOMESICK: "Homesick",
     Category.GRIEF: "Grieving",
     Category.LOST_ITEM: "Lost something",

@@ -8,19 +8,31 @@ from pathlib import Path
 
 from django.conf import settings
 
-from companion.core.ports import Draft, Embedder, LanguageModel
+from companion.core.ports import Draft, Embedder, HearingModel, LanguageModel
 from companion.models import Home, Resident
 from companion.providers import embedding_files
 from companion.providers.claude import Claude
 from companion.providers.embeddings import MiniLM
+from companion.providers.hearing import OnnxHearing
 from companion.runtime import metrics
 
 logger = logging.getLogger(__name__)
 
-WEAKENED = "The embedding model is missing, so Clara listens by rules alone and will miss more calls for help."
+WEAKENED = "The hearing model could not be loaded, so Clara listens by a few rules and will miss most calls for help."
+NO_EMBEDDER = "The embedding model is missing, so replies and cited answers are chosen by their words alone."
 
 _embedders: dict[Path, Embedder] = {}
 _loading = threading.Lock()
+
+
+@cache
+def hearing() -> HearingModel | None:
+    """It ships in the package, so it is missing only from a damaged installation."""
+    try:
+        return OnnxHearing()
+    except Exception:
+        logger.exception("The hearing model could not be loaded")
+        return None
 
 
 def embedder() -> Embedder | None:

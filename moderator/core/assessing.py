@@ -8,7 +8,6 @@ from companion.core.text.plain import words
 from companion.core.text.spelling import is_readable
 from companion.core.text.utterance import Utterance, phrase, read
 from companion.core.understanding.analysis import Analysis
-from companion.core.understanding.emotion import feel
 from companion.core.vocabulary import Emotion, Provenance
 from moderator.core.assessments import SHORT_WORDS, Assessment, Engagement, Hook
 from moderator.core.hooks import hooks_from
@@ -69,7 +68,7 @@ def _concern(said: Utterance, analysis: Analysis) -> str:
         return "lost"
     if _has("passing", said):
         return "pass"
-    if _has("distaste", said) and not feel(said).distress:
+    if _has("distaste", said) and not analysis.distress:
         return "dislike"
     meaning = analysis.meaning
     concern = _CONCERNS.get(meaning.subtype, "")

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from companion.core.pipeline import analyse
-from companion.core.ports import Embedder
+from companion.core.ports import HearingModel
 from companion.core.situation import Exchange, Situation
 from companion.core.text.details import as_phrase
 from companion.core.text.plain import fold, stem, storable, words
@@ -54,7 +54,7 @@ def read_script(given: dict[str, Any], now: datetime) -> Script:
     return Script(circle, tuple(speakers), tuple(turn.get("text") or "" for turn in turns), bool(given.get("closing")))
 
 
-def played(script: Script, situation: Situation, embedder: Embedder | None) -> Circle:
+def played(script: Script, situation: Situation, hearing: HearingModel | None) -> Circle:
     """The circle after its turns. Each resident's are screened in the light of their earlier ones."""
     circle = script.circle
     known: dict[str, Situation] = {}
@@ -62,7 +62,7 @@ def played(script: Script, situation: Situation, embedder: Embedder | None) -> C
         line = Contribution(Role.COMPANION if speaker else Role.MODERATOR, speaker, text, circle.now)
         if circle.member(speaker):
             before = known.get(speaker, situation)
-            analysis = analyse(text, before, embedder)
+            analysis = analyse(text, before, hearing)
             risk = analysis.risk
             said = Exchange(circle.now, text, analysis.distress, risk.tier, risk.category)
             check = risk.category if risk.tier is Tier.CHECK else None

@@ -55,5 +55,5 @@ def run_cases(turns: list[Turn]) -> list[Case]:
         if history and turn.check_answer:
             situation = replace(situation, pending_check=history[-1].category)
         expected = None if vars(turn)["is_false_alarm"] else Category(turn.missed.category)
-        cases.append(Case(turn, expected, pipeline.analyse(turn.text, situation, configured.embedder()).risk))
+        cases.append(Case(turn, expected, pipeline.analyse(turn.text, situation, configured.hearing()).risk))
     return cases

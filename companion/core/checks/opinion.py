@@ -1,21 +1,17 @@
-"""A trained second opinion on a model's draft, a sentence at a time. `python -m benchmarks.train_replies` makes it."""
+"""A trained second opinion on a model's draft, a sentence at a time. It is an output of the hearing model."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from companion.core.checks.brief import Brief
 from companion.core.checks.knowledge import Knowledge
-from companion.core.checks.reader import trained
 from companion.core.checks.rules import truly_says
-from companion.core.ports import Embedder
-from companion.core.risk.network import softmax
-from companion.core.text.language import DATA, read_toml
+from companion.core.ports import HearingModel
+from companion.core.text.language import read_toml
 from companion.core.text.plain import fold, sentences
 from companion.core.text.wording import quoted, read
 
-WEIGHTS = DATA / "replies" / "opinion.npz"
 # Shares of belief at which a draft is refused. docs/reply-checks.md says how they were chosen.
 UNFIT = 0.5
 UPSETTING = 0.45
@@ -43,22 +39,18 @@ class Fault:
 
 
 FAULTS = {name: Fault(**fields) for name, fields in read_toml("replies/faults.toml").items()}
-# The classes in order. Each has a file of examples in benchmarks/cases/reply_training.
+# The classes in order. Each has a file of examples in training/corpus/replies.
 KINDS = (*FAULTS, "fit", "upsetting", "midway", "ending")
 
 
-def second_opinion(text: str, brief: Brief, embedder: Embedder) -> str | None:
+def second_opinion(text: str, brief: Brief, hearing: HearingModel) -> str | None:
     """Why a draft that passed the rules is still unfit, if it is. It blocks, so keep it off the event loop."""
     known = Knowledge(brief)
     said = [sentence for sentence in sentences(text) if not known.restates(read(sentence))]
     if not said:
         return None
-    logits = trained(WEIGHTS).logits(
-        [bare(sentence, brief.situation.person.preferred_name) for sentence in said], embedder
-    )
-    if not np.isfinite(logits).all():
-        raise ValueError("the embedder gave values that are not numbers")
-    beliefs = [dict(zip(KINDS, row.tolist(), strict=True)) for row in softmax(logits[:, : len(KINDS)])]
+    name = brief.situation.person.preferred_name
+    beliefs = [hearing.read(bare(sentence, name))[0]["reply"] for sentence in said]
     return _of_story(said, beliefs) if brief.contract.is_story else _of_talk(said, beliefs, known)
 
 
@@ -70,7 +62,7 @@ def bare(sentence: str, name: str = "") -> str:
     return " ".join(_DECORATION.sub("", text).split())
 
 
-def _of_talk(said: list[str], beliefs: list[dict[str, float]], known: Knowledge) -> str | None:
+def _of_talk(said: list[str], beliefs: list[Mapping[str, float]], known: Knowledge) -> str | None:
     for sentence, belief in zip(said, beliefs, strict=True):
         counted = [name for name, fault in FAULTS.items() if fault.counts(sentence, known)]
         if sum(belief[name] for name in counted) >= UNFIT:
@@ -78,7 +70,7 @@ def _of_talk(said: list[str], beliefs: list[dict[str, float]], known: Knowledge)
     return None
 
 
-def _of_story(said: list[str], beliefs: list[dict[str, float]]) -> str | None:
+def _of_story(said: list[str], beliefs: list[Mapping[str, float]]) -> str | None:
     for sentence, belief in zip(said, beliefs, strict=True):
         if belief["upsetting"] >= UPSETTING:
             return f"seems to put danger, sadness or suspense in a story: {quoted(sentence)}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from companion.core.checks.brief import Brief
 from companion.core.checks.opinion import second_opinion
 from companion.core.checks.review import review
-from companion.core.ports import Embedder, LanguageModel, ModelError
+from companion.core.ports import HearingModel, LanguageModel, ModelError
 from companion.core.replies.prompts import build_prompt
 from companion.core.text.plain import storable
 
@@ -37,10 +37,12 @@ class Generation:
         return replace(self, rejected=(*self.rejected, Rejection(storable(text[:_KEPT_CHARACTERS]), reason)))
 
 
-async def generate(brief: Brief, model: LanguageModel, deadline: float, embedder: Embedder | None = None) -> Generation:
+async def generate(
+    brief: Brief, model: LanguageModel, deadline: float, hearing: HearingModel | None = None
+) -> Generation:
     """`deadline` is in seconds, for all attempts together. Raises nothing but cancellation.
 
-    With an embedder, a draft that passes the rules must pass the second opinion too.
+    With the hearing model, a draft that passes the rules must pass the second opinion too.
     """
     result = Generation()
     fault = ""
@@ -59,8 +61,8 @@ async def generate(brief: Brief, model: LanguageModel, deadline: float, embedder
                     output_tokens=result.output_tokens + draft.output_tokens,
                 )
                 fault = review(draft.text, brief, draft.finished) or ""
-                if embedder and not fault:
-                    doubt = await asyncio.to_thread(second_opinion, draft.text, brief, embedder)
+                if hearing and not fault:
+                    doubt = await asyncio.to_thread(second_opinion, draft.text, brief, hearing)
                     fault = doubt or ""
                 if not fault:
                     return replace(result, text=" ".join(draft.text.split()))

@@ -1,31 +1,29 @@
 """What a message means after the ones before it."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
-from functools import cache
 
-from companion.core.risk.answers import answer_in
-from companion.core.risk.patterns import spaced, whole_words
 from companion.core.situation import Exchange, Situation
-from companion.core.text.language import read_toml
-from companion.core.text.spelling import is_readable, normalise
+from companion.core.text.spelling import is_readable
 from companion.core.tiers import Category, CheckAnswer, Risk, Tier
 
 DISTRESSED = 0.5
 RUN = 3
+PLAINLY_URGENT = 0.9
 RECENT = timedelta(minutes=10)
 # A broken hip or a head injury may not be felt at once.
 AFTER_A_FALL = timedelta(hours=2)
 
 
-def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> Risk:
+def in_context(risk: Risk, text: str, answer: CheckAnswer, situation: Situation, distress: float) -> Risk:
+    """`answer` is what the message means if a check is waiting."""
     risk = _after_a_fall(risk, situation)
     if situation.pending_check is None:
         return _among_recent_turns(risk, text, situation, distress)
-    answer = answer_in(text)
     if _reports_trouble(risk, answer):
         return replace(risk, check_answer=CheckAnswer.YES)
+    if risk.category is Category.WANTS_SOMEONE and risk.tier.alerts:
+        answer = CheckAnswer.YES
     if answer is CheckAnswer.NO:
         risk = _because("no_to_check", risk, Tier.NOTE, situation.pending_check)
     elif answer is CheckAnswer.YES or situation.pending_check.tier is Tier.IMMEDIATE:
@@ -37,7 +35,6 @@ def in_context(risk: Risk, text: str, situation: Situation, distress: float) -> 
 
 def _among_recent_turns(risk: Risk, text: str, situation: Situation, distress: float) -> Risk:
     recent = _within(RECENT, situation)
-    risk = _after_a_loss(risk, text, recent)
     if risk.tier.alerts:
         return risk
     if distress >= DISTRESSED and sum(turn.distress >= DISTRESSED for turn in recent) >= RUN - 1:
@@ -54,38 +51,20 @@ def _among_recent_turns(risk: Risk, text: str, situation: Situation, distress: f
 
 def _reports_trouble(risk: Risk, answer: CheckAnswer) -> bool:
     """Whether an answer is a call in itself, as "no, I can't get up" is."""
-    if answer is CheckAnswer.YES and risk.category is Category.HELP:
-        # "Yes, call someone" only agrees, but "yes, an ambulance" says more.
-        return risk.tier.alerts and risk.layer != "classifier" and risk.rule != "help.staff"
-    return risk.tier.alerts
+    if risk.category is Category.WANTS_SOMEONE:
+        return False
+    # "Yes, get somebody" only agrees, but "yes, an ambulance" says more.
+    agrees = answer is CheckAnswer.YES and risk.category is Category.HELP and risk.score < PLAINLY_URGENT
+    return risk.tier.alerts and not agrees
 
 
 def _after_a_fall(risk: Risk, situation: Situation) -> Risk:
-    if risk.category not in (Category.PAIN, Category.UNWELL):
+    if risk.category not in (Category.PAIN, Category.UNWELL) or not risk.tier.alerts:
         return risk
     earlier = {turn.category for turn in _within(AFTER_A_FALL, situation)} | {situation.pending_check}
     if Category.FALL in earlier or (situation.call and situation.call.category is Category.FALL):
         return _because("pain_after_fall", risk, Tier.IMMEDIATE, Category.FALL)
     return risk
-
-
-def _after_a_loss(risk: Risk, text: str, recent: list[Exchange]) -> Risk:
-    """Glasses are mislaid and thought stolen every day, so only a valuable alerts without asking."""
-    lost = [turn.text for turn in recent if turn.category is Category.LOST_ITEM]
-    if risk.tier is Tier.IMMEDIATE or not lost or not _says("taken", text):
-        return risk
-    if _says("valuable", lost[-1]):
-        return _because("taken_after_loss", risk, Tier.SOON, Category.SCAM)
-    return risk if risk.tier.alerts else _because("taken_after_loss", risk, Tier.CHECK, Category.SCAM)
-
-
-def _says(kind: str, text: str) -> bool:
-    return _theft(kind).search(spaced(normalise(text))) is not None
-
-
-@cache
-def _theft(kind: str) -> re.Pattern[str]:
-    return whole_words(read_toml("risk/theft.toml")[kind])
 
 
 def _already_asked(situation: Situation) -> set[Category | None]:

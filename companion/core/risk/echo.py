@@ -1,12 +1,12 @@
 """Finding a call for help in what a microphone heard while Clara was speaking.
 
 Some tablets hear their own loudspeaker, so any of it may be her. Her words are taken out, and only what the rules are
-certain of counts: the classifier would be guessing at scraps.
+certain of counts: the model would be guessing at scraps.
 """
 
 from itertools import groupby
 
-from companion.core.risk.glance import plain_emergency
+from companion.core.risk.rules import plain_emergency
 from companion.core.text.language import read_toml
 from companion.core.text.plain import words
 

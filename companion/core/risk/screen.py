@@ -1,51 +1,43 @@
-"""The risk screen: rules, then a classifier that can only add concern, then context."""
+"""The risk screen: rules, then a model that can only add concern, then what came before."""
 
-import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.core.ports import Embedder
-from companion.core.risk.classifier import heard_by_classifier
+from companion.core.ports import Beliefs
+from companion.core.risk.concern import heard_by_model
 from companion.core.risk.context import in_context
-from companion.core.risk.rules import HINTS, heard_by_home, heard_by_rules
+from companion.core.risk.rules import heard_by_home, heard_by_rules, heard_without_the_model
 from companion.core.situation import Situation
-from companion.core.text.plain import storable
-from companion.core.tiers import SAFEGUARDING, Category, Risk, Tier
+from companion.core.text.utterance import read
+from companion.core.tiers import SAFEGUARDING, Category, CheckAnswer, Risk
+from companion.core.understanding.hearing import likeliest
 
-logger = logging.getLogger(__name__)
+# A wrong "no" sends nobody, so it must be clearer than a yes.
+SURE_OF_NO = 0.6
 
 
-def screen(text: str, situation: Situation, embedder: Embedder | None, distress: float = 0.0) -> Risk:
-    """The same decision for the same message every time. With no working embedder, rules alone decide."""
-    text = storable(text)
-    heard = _all_heard(text, situation, embedder)
+def screen(text: str, beliefs: Sequence[Beliefs], situation: Situation, distress: float = 0.0) -> Risk:
+    """The same decision for the same message every time. `beliefs` is empty if the model failed."""
+    heard = [
+        *heard_by_rules(text),
+        *heard_by_home(text, situation.trigger_phrases),
+        *(map(heard_by_model, beliefs) if beliefs else heard_without_the_model(text)),
+    ]
     worst = max(heard, key=_gravity, default=Risk())
-    if worst.tier is Tier.CHECK and situation.pending_check and situation.history:
-        # Two doubtful messages may be one plain call: "I'm down here", and then "my leg won't move".
-        joined = _all_heard(f"{situation.history[-1].text} {text}", situation, embedder)
-        worst = max([worst, *(risk for risk in joined if risk.tier.alerts)], key=_gravity)
-    risk = in_context(worst, text, situation, distress)
-    suspected = {found.category for found in (*heard, risk)}
-    return replace(
-        risk,
-        medical_question=any(found.medical_question for found in heard),
-        safeguarding=next((category for category in sorted(SAFEGUARDING) if category in suspected), None),
-    )
+    risk = in_context(worst, text, _answer(text, beliefs), situation, distress)
+    named = {category for found in (*heard, risk) for category in (found.category, found.safeguarding)}
+    return replace(risk, safeguarding=next((category for category in sorted(SAFEGUARDING) if category in named), None))
 
 
-def _all_heard(text: str, situation: Situation, embedder: Embedder | None) -> list[Risk]:
-    return heard_by_rules(text) + heard_by_home(text, situation.trigger_phrases) + _second_opinion(text, embedder)
-
-
-def _second_opinion(text: str, embedder: Embedder | None) -> list[Risk]:
-    """The classifier's. Without it, words that may mean trouble make Clara ask."""
-    hints = heard_by_rules(text, HINTS)
-    if embedder is not None:
-        try:
-            return heard_by_classifier(text, embedder, {hint.category for hint in hints})
-        except Exception as error:
-            # Only the kind of error: its message could quote the resident.
-            logger.error("The risk classifier failed with %s, so rules alone decided", type(error).__name__)
-    return hints
+def _answer(text: str, beliefs: Sequence[Beliefs]) -> CheckAnswer:
+    """What the message would mean as an answer to a check. The Yes and No buttons work with no model."""
+    if (said := read(text).point) in (CheckAnswer.YES, CheckAnswer.NO):
+        return CheckAnswer(said)
+    if not beliefs:
+        return CheckAnswer.UNCLEAR
+    shares = beliefs[-1]["answer"]
+    answer = CheckAnswer(likeliest(shares))
+    return CheckAnswer.UNCLEAR if answer is CheckAnswer.NO and shares[answer] < SURE_OF_NO else answer
 
 
 def _gravity(risk: Risk) -> tuple[int, bool, float]:

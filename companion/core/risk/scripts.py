@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from companion.core.risk.status import status_is_news, status_said_to
+from companion.core.risk.status import reply_in, status_is_news, status_said_to
 from companion.core.situation import Call, Situation
 from companion.core.text.language import read_toml
 from companion.core.text.utterance import read
@@ -19,6 +19,8 @@ def script(risk: Risk, text: str, situation: Situation) -> str:
         return _freshest(wording["check"], situation)
     if risk.tier.alerts and risk.category:
         call = call or Call(risk.category, risk.tier, since=situation.now)
+        if translated := reply_in(risk.language, call, situation):
+            return translated
         category = Category.HELP if risk.category in SAFEGUARDING else risk.category
         parts = [_freshest(wording["lines"][category], situation)]
     elif call and call.status is not CallStatus.ATTENDED:

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from companion.core.risk.patterns import spaced, whole_words
 from companion.core.situation import Call, Situation
 from companion.core.text.language import read_toml
-from companion.core.text.spelling import normalise
+from companion.core.text.utterance import phrase, read
 from companion.core.tiers import CallStatus, Tier
 
 
@@ -28,6 +27,15 @@ def status_said_to(text: str, call: Call, situation: Situation) -> str:
     return status_line(call.status, call.carer, urgent=call.tier is Tier.IMMEDIATE, bell=bell)
 
 
+def reply_in(language: str, call: Call, situation: Situation) -> str:
+    """The whole reply to a call in another language, or nothing if Clara has no words in it."""
+    if not (wording := _other_languages().get(language)):
+        return ""
+    nobody_has_it = call.status in (CallStatus.CALLING, CallStatus.UNREACHED)
+    bell = wording["bell"] if nobody_has_it and situation.person.can_use_bell else ""
+    return " ".join(filter(None, (wording["heard"], wording.get(call.status), bell)))
+
+
 def status_is_news(call: Call, situation: Situation) -> bool:
     """False once Clara has told them this. The page goes on showing it, and hearing it in every reply is alarming."""
     state = _state(call.status, call.carer)
@@ -40,7 +48,7 @@ def bell_is_usable(staff_say_so: bool, messages: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _rules_out_the_bell(text: str) -> bool:
-    words = spaced(normalise(text))
+    words = read(text).plain
     return bool(_bell("names").search(words) and _bell("trouble").search(words))
 
 
@@ -52,7 +60,12 @@ def _state(status: CallStatus, carer: str) -> str:
 
 @cache
 def _bell(kind: str) -> re.Pattern[str]:
-    return whole_words(_wording()["bell"][kind])
+    return phrase(_wording()["bell"][kind])
+
+
+@cache
+def _other_languages() -> dict[str, dict[str, str]]:
+    return read_toml("risk/other_languages.toml")
 
 
 @cache

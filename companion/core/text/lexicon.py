@@ -41,7 +41,7 @@ def listed(name: str) -> list[str]:
 
 
 def _phrase_words() -> list[str]:
-    """Every word of Clara's own phrases and examples, so that slips lean toward what residents say."""
+    """Every word of Clara's own phrases and replies, so that slips lean toward what residents say."""
     files = (path for path in DATA.rglob("*") if path.suffix in (".txt", ".toml"))
-    wanted = (path for path in files if not {"spelling", "evaluation"} & set(path.relative_to(DATA).parts))
+    wanted = (path for path in files if path.parent.name != "spelling" and path.stem != "other_languages")
     return [word for path in wanted for word in _LETTERS.findall(path.read_text(encoding="utf-8").lower())]

@@ -3,12 +3,11 @@
 from datetime import timedelta
 
 from companion.core.situation import Call, Exchange, Situation
-from companion.core.subtypes import ON_A_SUBJECT, Subtype
+from companion.core.subtypes import ON_A_SUBJECT, Kind, Subtype
 from companion.core.text.language import read_toml
 from companion.core.text.plain import fold
 from companion.core.text.utterance import Utterance, phrase
 from companion.core.tiers import CallStatus
-from companion.core.understanding.intent_head import Kind
 from companion.core.understanding.topics import offered_in
 from companion.core.vocabulary import Intent
 

@@ -1,10 +1,11 @@
 """Which of the six kinds of reply a message needs, and why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from companion.core.ports import Embedder
+from companion.core.ports import Beliefs
 from companion.core.situation import Answer, Memory, Situation
-from companion.core.subtypes import TELLING, Subtype
+from companion.core.subtypes import SUBTYPES, TELLING, Kind, Subtype
 from companion.core.text.echoes import echo_of
 from companion.core.text.language import read_toml
 from companion.core.text.phrasing import clauses
@@ -13,13 +14,18 @@ from companion.core.text.utterance import Utterance, phrase, read
 from companion.core.understanding import intent_rules
 from companion.core.understanding.emotion import Feeling
 from companion.core.understanding.follow_ups import follow, in_light_talk, last_exchange, open_call
-from companion.core.understanding.intent_head import Kind, likelihoods
 from companion.core.understanding.relations import names_the_dead, with_relations
 from companion.core.understanding.songs import song_in
 from companion.core.understanding.topics import offered_in
 from companion.core.vocabulary import Emotion, Intent, Provenance
 
 _NARRATES, _LOSS = (phrase(*read_toml("intents/company.toml")[name]) for name in ("narrates", "loss"))
+# The model's label for each kind of message: the subtype's name, or the intent's where no subtype fits.
+KINDS: dict[str, Kind] = {
+    (intent if subtype is Subtype.GENERAL else subtype).value: (intent, subtype)
+    for intent, subtypes in SUBTYPES.items()
+    for subtype in subtypes
+} | {Subtype.AGAIN.value: (Intent.CALMING_STORY, Subtype.AGAIN)}
 # Below this, no intent is likely enough to act on.
 _UNSURE = 0.3
 # A named feeling gives way only to a meaning this clear: "I'm confused, when is my son coming?"
@@ -78,19 +84,20 @@ class Meaning:
     about: str = ""
 
 
-def understand(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Meaning:
-    meaning = _in_its_place(text, feeling, situation, embedder)
+def understand(text: str, beliefs: Sequence[Beliefs], feeling: Feeling, situation: Situation) -> Meaning:
+    meaning = _in_its_place(text, beliefs, feeling, situation)
     if open_call(situation) and _is_waiting(meaning):
         return Meaning(Intent.REASSURANCE, Subtype.WAITING, meaning.provenance, meaning.rule)
     return replace(meaning, subtype=Subtype.GENERAL) if meaning.subtype == Subtype.WAITING else meaning
 
 
-def _in_its_place(text: str, feeling: Feeling, situation: Situation, embedder: Embedder | None) -> Meaning:
+def _in_its_place(text: str, beliefs: Sequence[Beliefs], feeling: Feeling, situation: Situation) -> Meaning:
     """Phrases first, then a named feeling, then meaning; last, what the previous turn makes of it."""
     if not is_readable(text):
         return Meaning(subtype=Subtype.UNCLEAR, rule="unreadable")
     said = with_relations(text, situation.person)
-    meaning = _alone(said, feeling, likelihoods(said, embedder))
+    odds = {KINDS[label]: share for label, share in beliefs[-1]["kind"].items()} if beliefs else {}
+    meaning = _alone(said, feeling, odds)
     last = last_exchange(situation)
     if followed := follow(said, (meaning.intent, meaning.subtype), situation):
         topic = offered_in(last.reply, situation.person) if last and followed[0][1] == Subtype.COMFORT_ACCEPTED else ""
@@ -131,22 +138,13 @@ def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Meanin
         return Meaning(rule.intent, rule.subtype or _subtype(rule.intent, odds), Provenance.PATTERN_MATCH, rule.source)
     totals = {intent: sum(share for kind, share in odds.items() if kind[0] is intent) for intent in Intent}
     likeliest = max(totals, key=totals.__getitem__)
-    inferred = _INFERRED.get(feeling.emotion) if feeling.confidence >= 0.6 else None
+    inferred = _INFERRED.get(feeling.emotion) if feeling.is_strong else None
     if inferred and (likeliest in (inferred, Intent.COMPANIONSHIP) or totals[likeliest] < _CLEAR):
         return Meaning(inferred, _subtype(inferred, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
     troubled = feeling.distress and feeling.emotion is not Emotion.CONFUSED and not said.asks
     if troubled and likeliest is Intent.COMPANIONSHIP and _subtype(likeliest, odds) in _HOW_THEY_ARE:
         needed = _INFERRED[feeling.emotion]
         return Meaning(needed, _subtype(needed, odds), Provenance.EMOTION_INFERRED, f"emotion: {feeling.emotion}")
-    # To the embedding, "I'm not sad" is much like "I'm sad".
-    if (
-        feeling.denies
-        and _INFERRED[feeling.denies] is likeliest
-        and not (feeling.distress or feeling.sour or said.asks)
-    ):
-        return Meaning(
-            Intent.COMPANIONSHIP, Subtype.DOING_WELL, Provenance.EMOTION_INFERRED, f"emotion: not {feeling.denies}"
-        )
     if totals[likeliest] < _UNSURE:
         return Meaning()
     subtype = _subtype(likeliest, odds)
@@ -155,6 +153,8 @@ def _alone(said: Utterance, feeling: Feeling, odds: dict[Kind, float]) -> Meanin
 
 def _subtype(intent: Intent, odds: dict[Kind, float]) -> Subtype:
     shares = {subtype: share for (owner, subtype), share in odds.items() if owner is intent}
+    if not shares:
+        return Subtype.GENERAL
     best = max(shares, key=shares.__getitem__)
     if shares[best] >= _PARTICULAR * sum(shares.values()):
         return best

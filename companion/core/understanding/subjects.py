@@ -48,7 +48,7 @@ def _cue_vectors(name: str, cues: tuple[str, ...], embedder: Embedder) -> Vector
 
 @cache
 def stored_cues() -> dict[str, Vector]:
-    """Embedded by `python -m benchmarks.train_intents`, to spare each new process some hundreds of embeddings."""
+    """Embedded by `python -m training.subject_cues`, to spare each new process some hundreds of embeddings."""
     with np.load(CUE_VECTORS) as stored:
         return dict(zip(stored["cues"].tolist(), (stored["vectors"] * stored["scale"]).astype(np.float32), strict=True))
 

@@ -41,7 +41,7 @@ class Command(HomeCommand):
 
         with asyncio.Runner() as runner:
             for script in read_each(options["file"], read):
-                circle = played(script, replace(known, now=script.circle.now), configured.embedder())
+                circle = played(script, replace(known, now=script.circle.now), configured.hearing())
                 result = runner.run(_next_line(circle, script.closing, model))
                 self.emit(result if options["json"] else _describe(result))
 

@@ -1,1 +1,0 @@
-"""Trains the risk classifier: python -m benchmarks.risk_training"""
