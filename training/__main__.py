@@ -21,6 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--public", type=Path, help="a folder holding mts-dialog, ami-meetings and goemotions")
     parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--rate", type=float, default=1, help="scales the learning rate; lower it with --resume")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     parser.add_argument("--resume", type=Path, help="go on from a checkpoint, for instance after adding lines")
@@ -43,7 +44,7 @@ def main() -> None:
     if options.resume:
         network.load_state_dict(torch.load(options.resume))
     if options.epochs:
-        fit(network, training, tokenize, options.epochs, options.seed)
+        fit(network, training, tokenize, options.epochs, options.rate, options.seed)
         options.checkpoint.parent.mkdir(parents=True, exist_ok=True)
         torch.save(network.state_dict(), options.checkpoint)
 

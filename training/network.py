@@ -97,7 +97,7 @@ def loss(logits: dict[str, Tensor], examples: Sequence[Example]) -> Tensor:
     return (total + CALL_WEIGHT * surprise(coarse, coarse_right)) / (BATCH_LINES / 2)
 
 
-def fit(network: Network, examples: Sequence[Example], tokenize: Tokenize, epochs: int, seed: int) -> None:
+def fit(network: Network, examples: Sequence[Example], tokenize: Tokenize, epochs: int, rate: float, seed: int) -> None:
     chance, planned = random.Random(seed), []
     for _ in range(epochs):
         epoch = list(varied(examples, chance))
@@ -112,7 +112,7 @@ def fit(network: Network, examples: Sequence[Example], tokenize: Tokenize, epoch
     optimizer = torch.optim.AdamW([*groups, {"params": network.outputs.parameters(), "lr": OUTPUT_RATE}], fused=True)
     steps = len(planned)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
+        optimizer, lambda step: rate * min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
     )
     print(f"{steps} steps, {sum(batch.tokens.numel() for batch in planned):,} tokens", flush=True)
     recent = []

@@ -49,7 +49,7 @@ def heard_by_rules(text: str) -> tuple[Risk, ...]:
 
 
 def heard_without_the_model(text: str) -> list[Risk]:
-    """The same phrases wherever they stand. With nothing to tell a tale from a call, a needless page is the lesser harm."""
+    """The same phrases wherever they stand. Unable to tell a tale from a call, Clara errs towards paging."""
     plain = _plain(text)
     found = ((rule, rule.pattern.search(plain)) for rule in RULES)
     return [rule.risk(match[0], Tier.CHECK if rule.is_cry else None) for rule, match in found if match]

@@ -10,7 +10,7 @@ from companion.core.situation import Exchange
 from companion.core.understanding.hearing import likeliest
 from companion.core.vocabulary import Emotion
 
-# Distress is a feeling's weight times its strength. Only a strong one reaches 0.5, at which a turn counts as distressed.
+# Distress is a feeling's weight times its strength. Only a strong one reaches 0.5, which counts as distressed.
 _MILD, _STRONG = 0.45, 0.92
 _WEIGHTS = {
     Emotion.FEARFUL: 0.95,
