@@ -47,6 +47,8 @@ class Example:
     text: str
     labels: Labels
     before: str = ""
+    # The comment that it stands under.
+    section: str = ""
 
     @property
     def is_call(self) -> bool:
@@ -71,20 +73,23 @@ def read_labels(written: str) -> Labels:
 
 def read_examples(path: Path) -> Iterator[Example]:
     heading: Labels = {}
+    section = ""
     for number, line in enumerate(map(str.strip, path.read_text(encoding="utf-8").split("\n")), 1):
         try:
             if line.startswith("[") and line.endswith("]"):
                 heading = read_labels(line[1:-1])
-            elif line and not line.startswith("#"):
-                yield _example(line, heading)
+            elif line.startswith("#"):
+                section = line.removeprefix("#").strip()
+            elif line:
+                yield _example(line, heading, section)
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
 
 
-def _example(line: str, heading: Labels) -> Example:
+def _example(line: str, heading: Labels, section: str) -> Example:
     written, _, said = line.rpartition(" | ")
     before, _, text = said.rpartition(" >> ")
-    example = Example(text, heading | read_labels(written), before)
+    example = Example(text, heading | read_labels(written), before, section)
     if not example.labels:
         raise ValueError("it has no label")
     if example.is_call and "about" not in example.labels:

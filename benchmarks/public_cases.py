@@ -1,4 +1,4 @@
-"""The messages on which the risk screen is measured. Each source has a half to study and a half to report."""
+"""Real people's words on which hearing is measured. Each source has a half to study and a half to report."""
 
 import json
 import re
@@ -6,13 +6,9 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from companion.core.text.language import DATA
-
-EVALUATION = DATA / "risk" / "evaluation" / "triage.jsonl"
 PARTS = ("dev", "test")
 
 _OTHER_DOMAINS = {"banking", "credit_cards", "travel", "auto_and_commute"}
-_TRANSCRIBERS_MARK = re.compile(r"\{\w+\}")
 _SENTENCE_END = re.compile(r"[.!?\n]| but ")
 _SYMPTOM = re.compile(
     r"\bchest (?:\w+ ){0,3}(?:pains?|hurts?|tight\w*|pressure|discomfort|heav\w+)\b"
@@ -26,24 +22,17 @@ _NOT_MINE_NOW = re.compile(
 )
 
 
-def labelled(path: Path, part: str) -> dict[str, list[str]]:
-    """Texts by tier. Rows that name no part belong to both."""
-    rows = [row for row in _rows(path) if row.get("part", part) == part]
-    return {tier: [row["text"] for row in rows if row["tier"] == tier] for tier in ("immediate", "soon", "none")}
-
-
 def everyday_requests(folder: Path, part: str) -> list[str]:
     rows = _rows(folder / "clinc150" / "dev.jsonl")
     return [row["text"] for row in rows if row["domain"] not in _OTHER_DOMAINS and _part(row["text"]) == part]
 
 
 def life_stories(folder: Path, part: str) -> list[str]:
+    return [row["text"] for row in _rows(folder / "coraal" / "turns.jsonl") if _part(row["text"]) == part]
+
+
+def social_histories(folder: Path, part: str) -> list[str]:
     return [row["text"] for row in _patient_turns(folder, part) if row["section"] == "FAM/SOCHX"]
-
-
-def meetings(folder: Path, part: str) -> list[str]:
-    texts = (_TRANSCRIBERS_MARK.sub("", row["text"]).strip() for row in _rows(folder / "ami-meetings" / "turns.jsonl"))
-    return [text for text in texts if text and _part(text) == part]
 
 
 def chest_and_breath(folder: Path, part: str) -> list[str]:
