@@ -1,4 +1,4 @@
-"""How often Clara hears a call for help, and how often she cries wolf: python -m benchmarks.hearing [--public FOLDER]"""
+"""How often Clara hears a call for help, and how often she cries wolf."""
 
 import argparse
 from collections.abc import Callable
