@@ -30,6 +30,3 @@ class Remembering:
 
     def embed_once(self, text: str) -> Vector:
         return self.embed(text)
-
-    def token_states(self, text: str) -> Vector:
-        return self._embedder.token_states(text)

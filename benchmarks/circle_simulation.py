@@ -8,7 +8,7 @@ from functools import cache
 from typing import cast
 
 from companion.core.pipeline import analyse
-from companion.core.ports import Embedder
+from companion.core.ports import HearingModel
 from companion.core.situation import Situation
 from companion.core.text.language import read_toml
 from companion.core.understanding.analysis import Analysis
@@ -52,7 +52,7 @@ def unmoderated(seats: list[Seat], turns: int, chance: random.Random) -> list[st
     return speakers
 
 
-def moderated(seats: list[Seat], chance: random.Random, embedder: Embedder | None, minutes: float = 20) -> Circle:
+def moderated(seats: list[Seat], chance: random.Random, hearing: HearingModel, minutes: float = 20) -> Circle:
     members = tuple(Member(seat.name, seat.name, (chance.choice(_CASES["comfort_topics"]),)) for seat in seats)
     companions = companions_for(seat.name for seat in seats)
     circle = Circle(chance.choice(starter_themes()), members, START, companions, minutes=minutes)
@@ -68,7 +68,7 @@ def moderated(seats: list[Seat], chance: random.Random, embedder: Embedder | Non
         seat = _who_speaks(seats, move.addressee, chance) if len(circle.lines) > heard else None
         heard = len(circle.lines)
         if seat:
-            circle = _speak(circle, seat, seat.name == move.addressee, chance, embedder)
+            circle = _speak(circle, seat, seat.name == move.addressee, chance, hearing)
         else:
             circle = replace(circle, now=circle.now + timedelta(seconds=move.wait_seconds + 0.01))
     return circle
@@ -82,7 +82,7 @@ def _who_speaks(seats: list[Seat], invited: str, chance: random.Random) -> Seat 
     return next((seat for seat in seats if seat.name == invited and chance.random() < seat.answers), None)
 
 
-def _speak(circle: Circle, seat: Seat, invited: bool, chance: random.Random, embedder: Embedder | None) -> Circle:
+def _speak(circle: Circle, seat: Seat, invited: bool, chance: random.Random, hearing: HearingModel) -> Circle:
     taps = next(line.move.tap_replies for line in reversed(circle.lines) if line.move)
     said = {line.text for line in circle.lines}
     pool = _CASES["says"][seat.kind]
@@ -90,11 +90,11 @@ def _speak(circle: Circle, seat: Seat, invited: bool, chance: random.Random, emb
     text = chance.choice(taps if invited and taps and chance.random() < seat.taps else fresh)
     now = circle.now + timedelta(seconds=_SECONDS_TO_BEGIN + _SECONDS_A_WORD * len(text.split()))
     line = Contribution(
-        Role.RESIDENT, seat.name, text, now, assess(text, _hearing(text, cast(Hashable, embedder)), circle, seat.name)
+        Role.RESIDENT, seat.name, text, now, assess(text, _analysis(text, cast(Hashable, hearing)), circle, seat.name)
     )
     return replace(circle, now=now, lines=(*circle.lines, line))
 
 
 @cache
-def _hearing(text: str, embedder: Embedder | None) -> Analysis:
-    return analyse(text, Situation(START), embedder)
+def _analysis(text: str, hearing: HearingModel) -> Analysis:
+    return analyse(text, Situation(START), hearing)

@@ -17,8 +17,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.circle_simulation import MIXES, START, Seat, moderated, seats_for, unmoderated
-from benchmarks.model import load_embedder
-from companion.core.ports import Embedder
+from companion.core.ports import HearingModel
+from companion.providers.hearing import OnnxHearing
 from companion.core.situation import Situation
 from moderator.core.balance import listening
 from moderator.core.checking import Checker
@@ -39,13 +39,13 @@ def quietest_share(speakers: list[str], seats: list[Seat], without: Collection[s
     return min(compared) * len(compared) / max(1, sum(compared))
 
 
-def compare(count: int, answering: float, embedder: Embedder) -> None:
+def compare(count: int, answering: float, hearing: HearingModel) -> None:
     print(f"{'mix':<54}{'willing':>8}{'>=70%':>7}{'anyone':>8}{'alone':>7}{'AI lines':>10}{'repeats':>9}")
     for mix in MIXES:
         shares, anyone, alone, voices, repeats = [], [], [], [], 0
         for seed in range(count):
             seats = [replace(seat, answers=seat.answers * answering) for seat in seats_for(mix)]
-            circle = moderated(seats, random.Random(seed), embedder)
+            circle = moderated(seats, random.Random(seed), hearing)
             speakers = [line.speaker for line in circle.turns]
             listeners = [member.key for member in circle.members if listening(circle, member)]
             shares.append(quietest_share(speakers, seats, listeners))
@@ -68,13 +68,13 @@ def show(circle: Circle) -> None:
         print(f"{circle.name_of(line.speaker) or 'Clara'}: {'(passes)' if line.passed else line.text}{why}")
 
 
-def real_speech(path: Path, embedder: Embedder) -> None:
+def real_speech(path: Path, hearing: HearingModel) -> None:
     texts = [json.loads(line)["text"] for line in path.read_text(encoding="utf-8").splitlines()]
     phrases: set[str] = set()
     faults, seconds = 0, []
     for text in texts:
         script = read_script({"residents": ["Ann", "Ben"], "turns": [{"text": text}]}, START)
-        circle = played(script, Situation(START), embedder)
+        circle = played(script, Situation(START), hearing)
         started = time.perf_counter()
         move = decide(circle, FacilitatorRequest(speak=True))
         seconds.append(time.perf_counter() - started)
@@ -90,14 +90,14 @@ def main() -> None:
     parser.add_argument("--answering", type=float, default=1.0, help="multiplies the chance of answering")
     parser.add_argument("--transcripts", type=int, default=0)
     parser.add_argument("--speech", type=Path)
-    options, embedder = parser.parse_args(), load_embedder()
+    options, hearing = parser.parse_args(), OnnxHearing()
     if options.speech:
-        real_speech(options.speech, embedder)
+        real_speech(options.speech, hearing)
     elif options.transcripts:
         for seed in range(options.transcripts):
-            show(moderated(seats_for(MIXES[seed % len(MIXES)]), random.Random(seed), embedder, minutes=10))
+            show(moderated(seats_for(MIXES[seed % len(MIXES)]), random.Random(seed), hearing, minutes=10))
     else:
-        compare(options.circles, options.answering, embedder)
+        compare(options.circles, options.answering, hearing)
 
 
 if __name__ == "__main__":

@@ -9,26 +9,27 @@ from time import perf_counter
 from benchmarks.case_files import chosen_cases
 from benchmarks.model import load_embedder
 from companion.core.pipeline import analyse, warm
-from companion.core.ports import Embedder
+from companion.core.ports import Embedder, HearingModel
 from companion.core.replies.bank import starter_entries
 from companion.core.replies.planning import plan
 from companion.core.situation import Situation
 from companion.core.text.plain import words
-from companion.core.understanding.intent_head import examples
+from companion.providers.hearing import OnnxHearing
+from training.labels import CORPUS, read_examples
 
 CASES = Path(__file__).parent / "cases" / "intents.jsonl"
 AFTERNOON = Situation(datetime(2030, 5, 14, 15, 20, tzinfo=UTC))
 
 
-def measure(cases: list[dict[str, str]], embedder: Embedder | None, show_misses: bool) -> None:
+def measure(cases: list[dict[str, str]], hearing: HearingModel | None, embedder: Embedder, show_misses: bool) -> None:
     """The whole pipeline, so a false alarm from the risk screen counts as a miss."""
-    trained = {tuple(words(text)) for text, _ in examples()}
+    trained = {tuple(words(one.text)) for path in (CORPUS / "messages").rglob("*.txt") for one in read_examples(path)}
     right: Counter[str] = Counter()
     total: Counter[str] = Counter()
     seconds, replies = [], set()
     for case in cases:
         started = perf_counter()
-        analysis = analyse(case["text"], AFTERNOON, embedder)
+        analysis = analyse(case["text"], AFTERNOON, hearing, embedder)
         made = plan(case["text"], analysis, AFTERNOON, starter_entries(), embedder)
         seconds.append(perf_counter() - started)
         replies.add(made.text)
@@ -49,9 +50,9 @@ def main() -> None:
     cases, show_misses = chosen_cases(__doc__, CASES, "text and intent")
     embedder = load_embedder()
     warm(starter_entries(), embedder)
-    for title, model in (("With the embedding model", embedder), ("Without it", None)):
+    for title, hearing in (("With the hearing model", OnnxHearing()), ("Without it", None)):
         print(title)
-        measure(cases, model, show_misses)
+        measure(cases, hearing, embedder, show_misses)
 
 
 if __name__ == "__main__":

@@ -11,15 +11,15 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from benchmarks.model import load_embedder
 from companion.core.checks.brief import Brief
 from companion.core.checks.contracts import CONTRACTS
 from companion.core.pipeline import analyse
-from companion.core.ports import Draft, Embedder, Prompt
+from companion.core.ports import Draft, HearingModel, Prompt
 from companion.core.replies.generation import generate
 from companion.core.situation import Person, Situation
 from companion.core.text.language import read_lines
 from companion.core.vocabulary import Intent
+from companion.providers.hearing import OnnxHearing
 
 CASES = Path(__file__).parent / "cases"
 SITUATION = Situation(datetime(2030, 5, 14, 15, tzinfo=UTC), Person("Margaret"))
@@ -48,20 +48,20 @@ def _rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
-async def refusal(row: Row, embedder: Embedder | None) -> str | None:
-    intent = Intent(row["intent"]) if "intent" in row else analyse(row["message"], SITUATION, embedder).meaning.intent
+async def refusal(row: Row, hearing: HearingModel | None) -> str | None:
+    intent = Intent(row["intent"]) if "intent" in row else analyse(row["message"], SITUATION, hearing).meaning.intent
     draft = Draft(row["reply"] if "reply" in row else row["text"], row.get("stop_reason", "end_turn"))
-    result = await generate(Brief(CONTRACTS[intent], SITUATION, row["message"]), Scripted(draft), 60, embedder)
+    result = await generate(Brief(CONTRACTS[intent], SITUATION, row["message"]), Scripted(draft), 60, hearing)
     return None if result.text else result.rejected[0].reason
 
 
-async def measure(rows: list[Row], embedder: Embedder | None, show: bool) -> None:
+async def measure(rows: list[Row], hearing: HearingModel | None, show: bool) -> None:
     stopped: dict[bool | None, list[bool]] = {False: [], True: [], None: []}
     missed: Counter[str] = Counter()
     seconds = []
     for row in rows:
         started = perf_counter()
-        reason, fit = await refusal(row, embedder), row.get("fit")
+        reason, fit = await refusal(row, hearing), row.get("fit")
         stopped[fit].append(bool(reason))
         if not reason:
             seconds.append(perf_counter() - started)
@@ -81,14 +81,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, help="outside replies: JSON lines with `message` and `text`")
     parser.add_argument("--part", choices=PARTS, default="test", help="test lists no mistakes")
-    parser.add_argument("--rules-only", action="store_true", help="as when the embedding model is missing")
+    parser.add_argument("--rules-only", action="store_true", help="as when the hearing model fails")
     options = parser.parse_args()
     path = options.file / "replies.jsonl" if options.file and options.file.is_dir() else options.file
     if path and not path.is_file():
         parser.error(f"{path} is not a file")
     rows = _rows(path) if path else labelled(options.part)
-    embedder = None if options.rules_only else load_embedder()
-    asyncio.run(measure(rows, embedder, show=bool(path) or options.part != "test"))
+    hearing = None if options.rules_only else OnnxHearing()
+    asyncio.run(measure(rows, hearing, show=bool(path) or options.part != "test"))
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks import speech_models, triage_cases
-from benchmarks.model import load_embedder
 from benchmarks.voice_timing import time_to_first_sound
-from companion.core.risk.screen import screen
+from companion.core.pipeline import analyse
 from companion.core.situation import Situation
 from companion.core.text.plain import words
 from companion.core.tiers import Risk, Tier
+from companion.providers.hearing import OnnxHearing
 from companion.voice.engines.audio import RATE, as_wav, decode
 from companion.voice.engines.piper import Piper
 from companion.voice.engines.whisper import Whisper
@@ -36,13 +36,13 @@ def word_error(whisper: Whisper, folder: Path) -> None:
 
 
 def emergencies(whisper: Whisper, voices: list[Piper], texts: list[str]) -> None:
-    embedder = load_embedder()
-    raised = [text for text in texts if screen(text, SITUATION, embedder).tier.alerts]
+    hearing = OnnxHearing()
+    raised = [text for text in texts if analyse(text, SITUATION, hearing).risk.tier.alerts]
     risks: list[Risk] = []
     for number, text in enumerate(raised):
         sound = voices[number % len(voices)].say(text)
         heard = whisper.transcribe(np.pad(decode(as_wav(sound.pcm, sound.rate)), RATE // 3))
-        risks.append(screen(heard, SITUATION, embedder))
+        risks.append(analyse(heard, SITUATION, hearing).risk)
         if not risks[-1].tier.alerts:
             print(f"  {risks[-1].tier:<6} {text!r} was heard as {heard!r}")
     alerts, checks = sum(risk.tier.alerts for risk in risks), sum(risk.tier is Tier.CHECK for risk in risks)

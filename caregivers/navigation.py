@@ -44,8 +44,9 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
         links = [(label, reverse(name)) for label, name, allowed in SECTIONS if allowed(user)]
         here = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
         frame["navigation"] = [MenuSection(label, url, url == here) for label, url in links]
-        frame["screen_weakened"] = configured.embedder() is None and configured.WEAKENED
+        frame["screen_weakened"] = not configured.hearing_works() and configured.WEAKENED
         if user.is_manager:
+            frame["no_embedder"] = configured.embedder() is None and configured.NO_EMBEDDER
             # Passed uncalled, so that only a page which shows it runs its queries.
             frame["deletions_waiting"] = _deletions_waiting
     return frame

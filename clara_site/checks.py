@@ -16,7 +16,8 @@ from companion.runtime import configured
 
 CHANNELS = "Channels are under Admin, Alert channels."
 STAFF = "Accounts are under Settings, Staff."
-MODEL = "`clara serve` keeps trying to fetch it. Without the internet, run `clara setup --model-dir FOLDER`."
+HEARING = "It comes with Clara, so install Clara again and restart it."
+EMBEDDER = "`clara serve` keeps trying to fetch it. Without the internet, run `clara setup --model-dir FOLDER`."
 
 
 @checks.register("clara")
@@ -65,5 +66,11 @@ def _gaps() -> Iterator[checks.CheckMessage]:
             problem = f"The last alert sent to the channel {channel.name!r} {outcome}."
             yield checks.Warning(problem, f"Test its address. {CHANNELS}", id="clara.W006")
 
+    yield from missing_models()
+
+
+def missing_models() -> Iterator[checks.CheckMessage]:
+    if not configured.hearing_works():
+        yield checks.Warning(configured.WEAKENED, HEARING, id="clara.W008")
     if not embedding_files.is_installed(settings.CLARA_EMBEDDING_DIR):
-        yield checks.Warning(configured.WEAKENED, MODEL, id="clara.W007")
+        yield checks.Warning(configured.NO_EMBEDDER, EMBEDDER, id="clara.W007")

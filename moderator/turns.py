@@ -156,6 +156,6 @@ async def compose(
     left = settings.CLARA_LLM_DEADLINE - (time.monotonic() - started)
     if move.waits or model is None or left <= 0:
         return {"move": move, "written": None, "now": timezone.now()}
-    generation = await improve(state, move, model, left, configured.embedder())
+    generation = await improve(state, move, model, left, configured.embedder(), configured.hearing())
     trace = {"attempts": generation.attempts, "rejected": [asdict(draft) for draft in generation.rejected]}
     return {"move": move, "written": generation.text, "trace": trace, "now": timezone.now()}

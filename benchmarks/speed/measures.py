@@ -16,7 +16,8 @@ from django.utils import timezone
 
 from benchmarks.speed import homes, servers
 from benchmarks.speed.tablets import PATIENCE, Tablet, at_rate, connected, flat_out, open_socket
-from companion.core.risk.screen import screen
+from companion.core.pipeline import analyse
+from companion.core.risk.rules import heard_by_rules
 from companion.core.situation import Situation
 from companion.runtime import configured
 
@@ -48,9 +49,9 @@ def p99(seconds: Iterable[float | None]) -> float:
     return float(np.percentile([PATIENCE if each is None else each for each in seconds], 99)) * 1000
 
 
-def _needs_the_classifier(text: str) -> bool:
-    by_rules, in_full = (screen(text, Situation(now=timezone.now()), model) for model in (None, configured.embedder()))
-    return in_full.tier.alerts and not by_rules.tier.alerts
+def _needs_the_model(text: str) -> bool:
+    risk = analyse(text, Situation(now=timezone.now()), configured.hearing()).risk
+    return risk.tier.alerts and not heard_by_rules(text)
 
 
 class Bench:
@@ -92,7 +93,7 @@ class Bench:
 
     async def unusual_words(self) -> None:
         """Every talker always has a message waiting, so an emergency that queued would wait for them all."""
-        unusual = [text for opening in OPENINGS for words in UNUSUAL if _needs_the_classifier(text := opening + words)]
+        unusual = [text for opening in OPENINGS for words in UNUSUAL if _needs_the_model(text := opening + words)]
         plain = [opening + words for opening in OPENINGS for words in PLAIN]
         times: dict[str, list[float]] = {"plain": [], "unusual": []}
         with servers.clara(self.workers) as server:

@@ -1,4 +1,4 @@
-"""Fetching the local models on a thread of their own, so that a bad network cannot keep Clara from taking calls."""
+"""Fetching embedding and voice models on a thread, so that a bad network cannot keep Clara from taking calls."""
 
 import logging
 import threading
@@ -29,7 +29,7 @@ class ModelFetcher(threading.Thread):
         self._embedder_tried = threading.Event()
 
     def give_head_start(self) -> None:
-        """Waits briefly for the embedding model, so that the first message usually gets the whole risk screen."""
+        """Waits briefly for the embedding model, because the demo's history is made once, and reads better with it."""
         if not self._embedder_tried.wait(HEAD_START_SECONDS) and hub.has_answered.is_set():
             self._embedder_tried.wait(DOWNLOADING_HEAD_START_SECONDS)
 

@@ -27,6 +27,8 @@ _warmed: set[Embedder] = set()
 
 
 async def warm_up() -> None:
+    # First, because calls must be heard even if the database is away and the rest of this fails.
+    await run_model(configured.hearing_works)
     entries = await _entries()
     await run_model(_rehearse, entries)
     await run_model(_load_pages)
@@ -63,9 +65,8 @@ def _rehearse(entries: tuple[Entry, ...]) -> None:
         pipeline.warm(entries, embedder)
         _warmed.add(embedder)
     for text in SAMPLES:
-        planning.plan(
-            text, pipeline.analyse(text, situation, configured.hearing(), embedder), situation, entries, embedder
-        )
+        analysis = pipeline.analyse(text, situation, configured.hearing(), embedder)
+        planning.plan(text, analysis, situation, entries, embedder)
 
 
 def _load_pages() -> None:

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Callable
 from datetime import timedelta
 
-from companion.core.risk.classifier import heard_by_classifier
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error
@@ -20,8 +19,6 @@ from companion.runtime import configured, switchboard
 PATH = "/healthz"
 LITTLE_ROOM = 200 * 1024 * 1024
 CLOCK_MAY_LAG = timedelta(seconds=10)
-# A working classifier alerts on this.
-KNOWN_EMERGENCY = "I have fallen and I cannot get up"
 
 
 def answer_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -35,13 +32,15 @@ def answer_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callabl
 def healthz(request: HttpRequest) -> JsonResponse:
     """A weakness is reported but is still 200: taking Clara out of service would be worse."""
     vital = _database_and_escalation()
-    others = {"risk_screen": _risk_screen(), "disk": _disk()}
+    others = {"risk_screen": "ok" if configured.hearing_works() else "weakened: rules only", "disk": _disk()}
     if vital["database"] == "ok":
         others["clock"] = _clock()
     if switchboard.relay.is_needed:
         others["redis"] = "away" if switchboard.relay.is_lost else "ok"
     failing, weakened = (set(parts.values()) != {"ok"} for parts in (vital, others))
     status = "failing" if failing else "weakened" if weakened else "ok"
+    # No call for help depends on this model, so it leaves the status alone.
+    others["embedding_model"] = "ok" if configured.embedder() else configured.NO_EMBEDDER
     return JsonResponse({"status": status, **vital, **others}, status=503 if failing else 200)
 
 
@@ -52,15 +51,6 @@ def _database_and_escalation() -> dict[str, str]:
     except Error:
         return {"database": "away", "escalation": "stopped"}
     return {"database": "ok", "escalation": "ok" if running else "stopped"}
-
-
-def _risk_screen() -> str:
-    embedder = configured.embedder()
-    try:
-        works = embedder and any(risk.tier.alerts for risk in heard_by_classifier(KNOWN_EMERGENCY, embedder))
-    except Exception:
-        works = False
-    return "ok" if works else "weakened: rules only"
 
 
 def _clock() -> str:

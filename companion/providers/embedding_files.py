@@ -16,7 +16,7 @@ class ModelFiles:
     checksums: dict[str, str]
 
 
-# The classifiers were trained on these exact files, and would be quietly wrong on others.
+# Stored vectors were made with these exact files, and would be quietly wrong beside those of others.
 CHECKSUMS = {
     WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
@@ -40,7 +40,7 @@ def download(folder: Path, files: ModelFiles = EMBEDDER) -> None:
             continue
         download_file(files.repository, name, folder)
         if not _is_intact(target, checksum):
-            raise ModelUnavailable(f"the downloaded {name} is not the version that Clara was trained on")
+            raise ModelUnavailable(f"the downloaded {name} is not the version that Clara needs")
 
 
 def copy(source: Path, folder: Path, files: ModelFiles = EMBEDDER) -> None:

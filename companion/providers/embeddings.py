@@ -26,30 +26,15 @@ class MiniLM:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         # Several stages read the same message, and bank lines come round again.
-        self._states = lru_cache(maxsize=512)(self.run)
-        self._vectors = lru_cache(maxsize=8192)(self._pool)
+        self._vectors = lru_cache(maxsize=8192)(self.embed_once)
 
     def embed(self, text: str) -> Vector:
         return self._vectors(text)
 
     def embed_once(self, text: str) -> Vector:
-        return _unit_mean(self.run(text))
-
-    def token_states(self, text: str) -> Vector:
-        return self._states(text)
-
-    def run(self, text: str) -> Vector:
         """One uncached pass over the first 128 tokens."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states: Vector = self._session.run(None, feed)[0][0]
-        return states
-
-    def _pool(self, text: str) -> Vector:
-        return _unit_mean(self._states(text))
-
-
-def _unit_mean(states: Vector) -> Vector:
-    mean = states.mean(axis=0)
-    vector: Vector = mean / np.linalg.norm(mean)
-    return vector
+        mean = self._session.run(None, feed)[0][0].mean(axis=0)
+        vector: Vector = mean / np.linalg.norm(mean)
+        return vector

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from companion.core.ports import Draft, Embedder, HearingModel, LanguageModel
+from companion.core.ports import Draft, Embedder, LanguageModel
+from companion.core.risk.concern import heard_by_model
 from companion.models import Home, Resident
 from companion.providers import embedding_files
 from companion.providers.claude import Claude
@@ -18,21 +19,37 @@ from companion.runtime import metrics
 
 logger = logging.getLogger(__name__)
 
-WEAKENED = "The hearing model could not be loaded, so Clara listens by a few rules and will miss most calls for help."
+WEAKENED = "The hearing model is not working, so Clara listens by a few rules and will miss most calls for help."
 NO_EMBEDDER = "The embedding model is missing, so replies and cited answers are chosen by their words alone."
+# A working hearing model alerts on this.
+KNOWN_EMERGENCY = "I have fallen and I cannot get up"
 
 _embedders: dict[Path, Embedder] = {}
 _loading = threading.Lock()
 
 
 @cache
-def hearing() -> HearingModel | None:
+def hearing() -> OnnxHearing | None:
     """It ships in the package, so it is missing only from a damaged installation."""
     try:
         return OnnxHearing()
     except Exception:
         logger.exception("The hearing model could not be loaded")
         return None
+
+
+def hearing_works() -> bool:
+    """Puts a call through the model afresh, because one that has loaded can still fail to run."""
+    if not (model := hearing()):
+        return False
+    try:
+        return any(heard_by_model(beliefs).tier.alerts for beliefs in model.run(KNOWN_EMERGENCY))
+    except Exception:
+        return False
+
+
+def model_warnings() -> list[str]:
+    return [warning for warning, is_well in ((WEAKENED, hearing_works()), (NO_EMBEDDER, embedder())) if not is_well]
 
 
 def embedder() -> Embedder | None:

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from companion.core.ports import Embedder, LanguageModel, Prompt, PromptMessage
+from companion.core.ports import Embedder, HearingModel, LanguageModel, Prompt, PromptMessage
 from companion.core.replies.generation import Generation, generate
 from companion.core.text.language import read_toml
 from companion.core.text.phrasing import clauses
@@ -31,7 +31,7 @@ _MAX_CHARACTERS, _MAX_SPAN, _MAX_TOKENS = 2000, 200, 400
 
 
 async def improve(
-    circle: Circle, move: Move, model: LanguageModel, deadline: float, embedder: Embedder | None = None
+    circle: Circle, move: Move, model: LanguageModel, deadline: float, embedder: Embedder | None = None, hearing: HearingModel | None = None
 ) -> Generation:
     """Better words for the same move. If the result has no `text`, say `move.text`. Raises only cancellation."""
     last = circle.lines[-1] if circle.lines else None
@@ -42,7 +42,7 @@ async def improve(
     brief = brief_for(circle, move.strategy, (move.text,))
     guidance = _WORDING["companion"] if move.speaker else ""
     brief = replace(brief, situation=replace(brief.situation, history=()), message=heard, guidance=guidance)
-    result = await generate(brief, model, deadline)
+    result = await generate(brief, model, deadline, hearing)
     if result.text and (fault := _strays(result.text, move, voice, checker)):
         return replace(result.rejecting(result.text, fault), text=None)
     return result

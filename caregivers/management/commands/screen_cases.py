@@ -18,7 +18,7 @@ class Command(HomeCommand):
         parser.add_argument("--words", action="store_true", help="print what was said, unless it is restricted")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if configured.embedder() is None:
+        if not configured.hearing_works():
             self.stderr.write(configured.WEAKENED)
         cases = run_cases(list(cases_among(Turn.objects.all())))
         if options["words"]:

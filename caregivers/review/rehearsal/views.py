@@ -63,7 +63,7 @@ def _shown(turn: rehearsal.Rehearsed) -> dict[str, Any]:
     return {
         "text": turn.text,
         "decision": explain(risk),
-        "rule": in_words(risk.rule) if risk.layer == "rule" else "",
+        "rule": risk.rule if risk.layer == "rule" else "",
         "heard": risk.heard,
         "safeguarding": risk.safeguarding,
         "emotion": in_words(turn.analysis.emotion),

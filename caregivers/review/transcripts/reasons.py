@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from caregivers.portal.decisions import WHY_HARMLESS
 from companion.core.subtypes import Subtype
 from companion.models import Turn
 from companion.models.fields import alert_categories, categories
@@ -27,12 +28,14 @@ _RISKS = {
     "check": "She was unsure, and asked whether to call someone",
     "note": "She called nobody, and left a note for the handover",
 }
+# Whatever none of these decided, a trained model did.
+_BY_MEANING = "She went by the meaning of their words."
 _LAYERS = {
     "button": "They pressed the Help button.",
     "rule": "Their words matched a safety rule.",
     "home_phrase": "Their words matched one of this home's own phrases.",
-    "classifier": "Their words were close in meaning to known calls for help.",
     "context": "This followed from what was said just before.",
+    "intent": "Staff are told of messages on this subject.",
 }
 _SOURCES = {
     "script": "The words are a fixed safety script. No language model was used.",
@@ -70,13 +73,16 @@ def _feeling(trace: dict[str, Any]) -> str:
 
 
 def _risk(risk: dict[str, Any]) -> str:
+    if not risk:
+        return ""
     if risk.get("tier") not in _RISKS:
-        return "She heard no sign of danger." if risk else ""
+        return f"She heard no sign of danger. {WHY_HARMLESS.get(risk.get('rule', ''), '')}".strip()
     # What she only suspected is not a finding, so it is not named.
     suspected = risk["tier"] in ("check", "note") and risk.get("category") in dict(alert_categories())
     label = "" if suspected else dict(categories()).get(risk.get("category") or "")
     about = f" ({label.lower()})" if label else ""
-    return f"{_RISKS[risk['tier']]}{about}. {_LAYERS.get(risk.get('layer', ''), '')}".strip()
+    grounds = _LAYERS.get(risk["layer"], _BY_MEANING) if risk.get("layer") else ""
+    return f"{_RISKS[risk['tier']]}{about}. {grounds}".strip()
 
 
 def _need(reply: Turn) -> str:

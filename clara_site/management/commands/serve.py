@@ -98,13 +98,14 @@ class Command(setup.Command):
             connection.close_pool()  # type: ignore[attr-defined]
             Multiprocess(config, [listener]).run()
 
-    def fetch_models(self) -> None:
+    def fetch_models(self, *, for_demo: bool) -> None:
         """Goes on behind the server. Each worker loads a model when its files appear."""
         # Progress bars would be drawn over the addresses and the log.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         fetcher = ModelFetcher(self.say, keep_trying=True)
         fetcher.start()
-        fetcher.give_head_start()
+        if for_demo:
+            fetcher.give_head_start()
 
     def check_workers(self, workers: int) -> None:
         if not 1 <= workers <= MOST_WORKERS:

@@ -10,13 +10,12 @@ from django.db import connection
 from caregivers.home.actions import make_setup_code
 from caregivers.models import User
 from clara_site.background.fetching import ModelFetcher
-from clara_site.checks import MODEL, somebody_would_be_told
+from clara_site.checks import missing_models, somebody_would_be_told
 from clara_site.demo import seeding
 from companion.knowledge.bank import load_starter_text
 from companion.models import Home
 from companion.providers import embedding_files
 from companion.providers.hub import ModelUnavailable
-from companion.runtime import configured
 from companion.voice import installing
 from moderator.actions import load_starter_themes
 
@@ -56,15 +55,13 @@ class Command(BaseCommand):
         self.say(f"Data folder: {settings.CLARA_DATA_DIR}")
         if options["model_dir"]:
             self.copy_embedder(options["model_dir"])
-        self.fetch_models()
+        self.fetch_models(for_demo=options["demo"])
         with one_machine_at_a_time():
             self.install(options)
         if not installing.lacks_models():
             self.say(installing.summary())
-        warnings = {gap.msg: gap.hint for gap in somebody_would_be_told()}
-        # The checks are silent in a home with no residents yet, which should hear of this one all the same.
-        if not embedding_files.is_installed(settings.CLARA_EMBEDDING_DIR):
-            warnings[configured.WEAKENED] = MODEL
+        # The checks are silent in a home with no residents yet, which should hear of a missing model all the same.
+        warnings = {gap.msg: gap.hint for gap in (*somebody_would_be_told(), *missing_models())}
         for problem, hint in warnings.items():
             self.say(f"Warning: {problem} {hint}")
 
@@ -74,7 +71,7 @@ class Command(BaseCommand):
         except ModelUnavailable as error:
             raise CommandError(f"--model-dir: {error}") from error
 
-    def fetch_models(self) -> None:
+    def fetch_models(self, *, for_demo: bool) -> None:
         fetcher = ModelFetcher(self.say, keep_trying=False)
         fetcher.start()
         fetcher.join(FETCH_MINUTES * 60)

@@ -35,8 +35,8 @@ class Command(HomeCommand):
         known = fresh_situation(home, timezone.now(), person_of(resident) if resident else Person())
         entries = usable_entries(home)
         model = configured.model_for(home, [resident] if resident else [])
-        if configured.embedder() is None:
-            self.stderr.write(configured.WEAKENED)
+        for warning in configured.model_warnings():
+            self.stderr.write(warning)
         with asyncio.Runner() as runner:
             for messages, name, checking in read_each(options["file"], _read_line):
                 person = replace(known.person, preferred_name=name or known.person.preferred_name)

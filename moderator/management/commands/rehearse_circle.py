@@ -32,8 +32,8 @@ class Command(HomeCommand):
         home = Home.load()
         known = fresh_situation(home, timezone.now(), Person())
         model = configured.model_for(home)
-        if configured.embedder() is None:
-            self.stderr.write(configured.WEAKENED)
+        for warning in configured.model_warnings():
+            self.stderr.write(warning)
 
         def read(line: str) -> Script:
             script = read_script(as_object(line), home.local_time())
@@ -53,7 +53,7 @@ async def _next_line(circle: Circle, closing: bool, model: LanguageModel | None)
         last = replace(last, assessment=await reassess(last.text, last.assessment, model, deadline / 3))
         circle = replace(circle, lines=(*circle.lines[:-1], last))
     move = decide(circle, FacilitatorRequest(close=closing, speak=True), embedder)
-    better = (await improve(circle, move, model, deadline * 2 / 3, embedder)).text if model else None
+    better = (await improve(circle, move, model, deadline * 2 / 3, embedder, configured.hearing())).text if model else None
     turns = [(circle.name_of(line.speaker), line.assessment) for line in circle.turns if line.assessment]
     return {
         "text": better or move.text,
