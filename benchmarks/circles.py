@@ -18,8 +18,8 @@ from pathlib import Path
 
 from benchmarks.circle_simulation import MIXES, START, Seat, moderated, seats_for, unmoderated
 from companion.core.ports import HearingModel
-from companion.providers.hearing import OnnxHearing
 from companion.core.situation import Situation
+from companion.providers.hearing import OnnxHearing
 from moderator.core.balance import listening
 from moderator.core.checking import Checker
 from moderator.core.moves import FacilitatorRequest

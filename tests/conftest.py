@@ -1,9 +1,14 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from hypothesis import settings as hypothesis
 
 from benchmarks.model import load_embedder
 from companion.knowledge.bank import entries_at, load_starter_text
+from companion.providers.hearing import OnnxHearing
 from companion.providers.hub import ModelUnavailable
+from companion.runtime import configured
 from moderator.actions import load_starter_themes
 from tests.factories import HomeFactory
 from tests.live import LiveSite
@@ -18,6 +23,27 @@ def embedder():
         return load_embedder()
     except ModelUnavailable as error:
         pytest.skip(f"no embedding model: {error}")
+
+
+@pytest.fixture(scope="session")
+def hearing():
+    model = configured.hearing()
+    assert model, "The hearing model ships in the package, and could not be loaded"
+    return model
+
+
+@pytest.fixture(params=["loading", "running", "nonsense"])
+def failing_hearing(request, monkeypatch):
+    """Each way in which the hearing model can fail."""
+
+    def run(outputs, feed):
+        if request.param == "running":
+            raise RuntimeError
+        return [np.full((1, len(broken._labels[output])), np.nan) for output in outputs]
+
+    broken = OnnxHearing()
+    broken._session = SimpleNamespace(run=run)
+    monkeypatch.setattr(configured, "hearing", lambda: None if request.param == "loading" else broken)
 
 
 @pytest.fixture

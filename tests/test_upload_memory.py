@@ -76,10 +76,10 @@ def test_a_document_that_would_fill_memory_is_refused_and_the_next_is_taken(home
 
 def test_indexing_leaves_nothing_in_the_embedders_caches(home, embedder, monkeypatch):
     monkeypatch.setattr(configured, "embedder", lambda: embedder)
-    before = embedder._states.cache_info()
+    before = embedder._vectors.cache_info()
     document = add_document(name="fire.md", content=files.policy("Meet by the old oak."), actor="The console")
 
-    assert embedder._states.cache_info() == before
+    assert embedder._vectors.cache_info() == before
     passage = document.passages.get()
     assert bytes(passage.vector) == to_blob(embedder.embed(as_searched(passage, document).embedded))
 

@@ -31,7 +31,12 @@ _MAX_CHARACTERS, _MAX_SPAN, _MAX_TOKENS = 2000, 200, 400
 
 
 async def improve(
-    circle: Circle, move: Move, model: LanguageModel, deadline: float, embedder: Embedder | None = None, hearing: HearingModel | None = None
+    circle: Circle,
+    move: Move,
+    model: LanguageModel,
+    deadline: float,
+    embedder: Embedder | None = None,
+    hearing: HearingModel | None = None,
 ) -> Generation:
     """Better words for the same move. If the result has no `text`, say `move.text`. Raises only cancellation."""
     last = circle.lines[-1] if circle.lines else None

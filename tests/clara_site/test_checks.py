@@ -41,3 +41,8 @@ def test_a_failing_channel_and_a_missing_model_are_reported(settings, tmp_path):
     channel.deliveries.create(alert=alert, ring=1, attempt=2, finished_at=timezone.now(), succeeded=True)
     settings.CLARA_EMBEDDING_DIR = tmp_path
     assert set(gaps()) == {"W007"}
+
+
+def test_a_failing_hearing_model_is_reported(failing_hearing):
+    ResidentFactory()
+    assert "will miss most calls" in gaps()["W008"]

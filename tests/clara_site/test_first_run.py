@@ -10,6 +10,7 @@ from caregivers.models import User
 from clara_site.demo import history
 from companion.models import Alert, Check, Home, Resident, Turn
 from companion.providers import embedding_files
+from companion.runtime.configured import NO_EMBEDDER, WEAKENED
 from tests.factories import PASSWORD, ResidentFactory, StaffFactory
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -70,19 +71,37 @@ def test_a_real_home_gets_no_demo_and_no_shortcut(client):
     assert [client.post(door).status_code for door in ("/demo/staff/manager/", "/demo/resident/demo-1/")] == [404, 404]
 
 
-def test_without_the_embedding_model_clara_says_so_everywhere(client, settings, tmp_path, monkeypatch):
+def said_everywhere(client, tmp_path):
+    """By `setup`, the two rehearsals and a manager's board."""
+    said = [clara("setup")]
+    (tmp_path / "lines").write_text('{"residents": ["Ann", "Ben"], "turns": [], "text": "Hello"}')
+    for command in ("rehearse", "rehearse_circle"):
+        call_command(command, str(tmp_path / "lines"), stdout=StringIO(), stderr=(warned := StringIO()))
+        said.append(warned.getvalue())
+    client.force_login(StaffFactory(role="manager"))
+    return [*said, client.get("/portal/alerts/").text]
+
+
+def test_without_the_embedding_model_clara_says_so_and_is_not_weakened(client, settings, tmp_path, monkeypatch):
     def offline(*args, **kwargs):
         raise ConnectionError
 
     settings.CLARA_EMBEDDING_DIR = tmp_path
     monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", offline)
-    assert "rules alone" in clara("setup")
+    for said in said_everywhere(client, tmp_path):
+        assert (NO_EMBEDDER in said, WEAKENED in said) == (True, False)
 
     Home.objects.update(escalation_ran_at=timezone.now())
-    health = client.get("/healthz")
-    assert (health.status_code, health.json()["status"]) == (200, "weakened")
+    health = client.get("/healthz").json()
+    assert (health["status"], health["risk_screen"], health["embedding_model"]) == ("ok", "ok", NO_EMBEDDER)
+
+
+@pytest.mark.parametrize("failing_hearing", ["running"], indirect=True)
+def test_when_the_hearing_model_fails_clara_says_so_everywhere(client, tmp_path, embedder, failing_hearing):
+    for said in said_everywhere(client, tmp_path):
+        assert (NO_EMBEDDER in said, WEAKENED in said) == (False, True)
     client.force_login(StaffFactory())
-    assert "rules alone" in client.get("/portal/alerts/").text
+    assert WEAKENED in client.get("/portal/alerts/").text
 
 
 def test_the_model_can_come_from_a_folder(embedder, settings, tmp_path):

@@ -3,12 +3,14 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from benchmarks import speech_models
 from benchmarks.model import FOLDER
+from companion.runtime.configured import NO_EMBEDDER
 from tests.slow.processes import Installation
 from tests.voice_models import spoken, voice_models  # noqa: F401
 
@@ -52,6 +54,19 @@ def test_the_wheel_serves_styled_pages_and_a_working_socket(installed):
 
     tablet = installed.open("/ws/chat/", installed.token("--resident", "demo-2"))
     assert len(tablet.ask("Tell me a story")["text"].split()) >= 50
+
+
+def test_the_wheel_hears_a_veiled_call_with_no_download(installed, tmp_path):
+    clara = Installation(tmp_path, installed.program, HF_HUB_OFFLINE="1", HF_HOME=str(tmp_path / "hub"))
+    (tmp_path / "said.txt").write_text("The air just won't go into my lungs")
+
+    assert NO_EMBEDDER in clara.run("setup").stdout
+    heard = json.loads(clara.run("rehearse", "said.txt", "--json").stdout)
+    assert (heard["tier"], heard["trace"]["risk"]["layer"]) == ("immediate", "model")
+
+
+def test_the_wheel_holds_nothing_of_training(wheel):
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("training/")]
 
 
 def test_a_received_message_and_its_alert_survive_kill_9(installed):

@@ -48,12 +48,12 @@ class Command(HomeCommand):
 
 async def _next_line(circle: Circle, closing: bool, model: LanguageModel | None) -> dict[str, Any]:
     # The two calls share the time allowed for one reply.
-    deadline, embedder = settings.CLARA_LLM_DEADLINE, configured.embedder()
+    deadline, embedder, hearing = settings.CLARA_LLM_DEADLINE, configured.embedder(), configured.hearing()
     if model and circle.lines and (last := circle.lines[-1]).assessment:
         last = replace(last, assessment=await reassess(last.text, last.assessment, model, deadline / 3))
         circle = replace(circle, lines=(*circle.lines[:-1], last))
     move = decide(circle, FacilitatorRequest(close=closing, speak=True), embedder)
-    better = (await improve(circle, move, model, deadline * 2 / 3, embedder, configured.hearing())).text if model else None
+    better = (await improve(circle, move, model, deadline * 2 / 3, embedder, hearing)).text if model else None
     turns = [(circle.name_of(line.speaker), line.assessment) for line in circle.turns if line.assessment]
     return {
         "text": better or move.text,

@@ -3,8 +3,12 @@ from django.apps import apps
 from django.urls import reverse
 
 from caregivers.models import Role
+from caregivers.portal.decisions import WHY_HARMLESS
+from companion.runtime import configured
 from tests.factories import ResidentFactory, StaffFactory
+from tests.fakes.hearing import Hears, a_call, a_doubt, believing
 from tests.fakes.messages_api import MessagesAPI, reply
+from training.labels import HARMLESS
 
 
 def rehearse(client, said, **fields):
@@ -24,6 +28,26 @@ def test_it_explains_the_decision_and_stores_nothing(client, nurse):
         assert shown in page
     assert "<b>over" not in page
     assert row_counts() == before
+
+
+@pytest.mark.parametrize(
+    ("beliefs", "words"),
+    [
+        (a_call("fall", standing={"now": 0.83}), ["trouble that is happening now", "83 in 100"]),
+        (a_doubt("fall"), ["read two ways", "silence would raise an alert"]),
+        (a_doubt("pain"), ["silence would leave a note"]),
+        (believing(standing="fiction"), ["Nobody would be called", "on television"]),
+        (believing(), ["Nothing in it was heard as a call for help"]),
+    ],
+)
+def test_it_says_what_the_hearing_model_heard(client, nurse, monkeypatch, beliefs, words):
+    monkeypatch.setattr(configured, "hearing", lambda: Hears(beliefs))
+    page = rehearse(client, "whatever they said").text
+    assert [shown for shown in words if shown not in page] == []
+
+
+def test_every_way_of_being_harmless_has_its_words():
+    assert {*WHY_HARMLESS, "chat"} == set(HARMLESS)
 
 
 def test_later_lines_are_heard_after_earlier_ones(client, nurse):

@@ -72,6 +72,9 @@ def test_a_flag_goes_to_a_senior_who_is_pointed_to_the_entry(client, carer, resi
         ({"trace": {"rejected": [{"text": "Take two", "reason": "gives medical advice"}]}}, "gives medical advice"),
         ({"intent": "reassurance", "subtype": "lost_object"}, "needing reassurance (lost object)"),
         ({"source": "bank", "trace": {"knowledge": {"kind": "answer"}}}, "an answer that staff approved"),
+        ({"trace": {"risk": {"tier": "soon", "category": "pain", "layer": "model"}}}, "the meaning of their words"),
+        ({"trace": {"risk": {"tier": "soon", "category": "pain", "layer": "classifier"}}}, "meaning of their words"),
+        ({"trace": {"risk": {"tier": "none", "layer": "model", "rule": "remembered"}}}, "a memory of long ago"),
         ({"repeats": 2}, "much the same twice"),
     ],
 )

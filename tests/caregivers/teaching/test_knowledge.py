@@ -26,6 +26,7 @@ from companion.knowledge.situation import situation_of
 from companion.knowledge.suggestions import find_suggestions
 from companion.models import Home, Turn
 from companion.models.knowledge import Answer, Memory, Suggestion
+from companion.runtime import configured
 from tests.factories import ResidentFactory, StaffFactory, UnitFactory
 
 SUNDAYS = {"question": "When is my daughter coming?", "text": "Susan comes on Sundays."}
@@ -59,7 +60,7 @@ def say(resident, *texts):
     for text in texts:
         now = timezone.now()
         situation = situation_of(resident, home, now)
-        analysis = pipeline.analyse(text, situation, None)
+        analysis = pipeline.analyse(text, situation, configured.hearing())
         turn = record_message(resident=resident, text=text, analysis=analysis, now=now)
         plan = planning.plan(text, analysis, situation, usable_entries(home), None)
         reply = record_reply(to=turn, reply=asyncio.run(pipeline.answer(plan, None, 0)), now=now)

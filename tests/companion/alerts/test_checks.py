@@ -14,6 +14,7 @@ from companion.core.understanding.analysis import Analysis
 from companion.knowledge.situation import situation_of
 from companion.models import Alert, Check, Turn
 from tests.factories import ResidentFactory, StaffFactory
+from tests.fakes.hearing import Hears, a_call
 
 
 def unsure_of(category, **details):
@@ -22,12 +23,12 @@ def unsure_of(category, **details):
     return record_message(resident=ResidentFactory(), text="I was down there", analysis=unsure, now=now, **details)
 
 
-def answer(doubt, home, text):
+def answer(doubt, home, text, hearing=None):
     """With no text, a minute's silence."""
     if text is None:
         return raise_unanswered_checks(now=doubt.at + timedelta(seconds=60))
     now = doubt.at + timedelta(seconds=10)
-    analysis = analyse(text, situation_of(doubt.resident, home, now), None)
+    analysis = analyse(text, situation_of(doubt.resident, home, now), hearing)
     return record_message(resident=doubt.resident, text=text, analysis=analysis, now=now)
 
 
@@ -84,7 +85,7 @@ def test_otherwise_it_is_a_note_that_names_no_suspicion(home, client, suspected,
 
 
 def test_an_answer_that_reports_trouble_is_a_call_with_the_words_before_it(home):
-    answer(unsure_of(Category.PAIN), home, "no, I can't get up")
+    answer(unsure_of(Category.PAIN), home, "no, I can't get up", Hears(a_call("fall", answer="no")))
     alert = Alert.objects.get()
 
     assert (alert.category, alert.tier) == ("fall", "immediate")

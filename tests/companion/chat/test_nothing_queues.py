@@ -15,7 +15,7 @@ from caregivers.accounts import sockets
 from caregivers.accounts.actions import make_api_token
 from companion.chat import remembered, screening, turns, unsaved_calls
 from companion.chat.frames import read_message
-from companion.core.risk.glance import plain_emergency
+from companion.core.risk.rules import plain_emergency
 from companion.core.tiers import Risk
 from companion.devices.actions import add_device, revoke_device
 from companion.models import Alert, Device, Resident, Turn
@@ -67,7 +67,7 @@ def database_away(monkeypatch):
         yield
 
 
-def test_an_emergency_in_unusual_words_passes_a_full_queue_by_every_route(site, embedder):
+def test_an_emergency_in_unusual_words_passes_a_full_queue_by_every_route(site):
     assert plain_emergency(UNUSUAL) is None
     sitting, alone, busy = Sitting(), ResidentFactory(), threading.Event()
     circle = site.run(sitting.start)

@@ -7,19 +7,20 @@ from companion.core.pipeline import analyse
 from companion.core.replies.bank import starter_entries
 from companion.core.replies.planning import plan
 from companion.core.situation import Exchange, Person, Situation
+from companion.runtime import configured
 
 TUESDAY_AFTERNOON = datetime(2030, 5, 14, 15, 20, tzinfo=UTC)
 
 
 class Talk:
     def __init__(self, embedder, person=None, entries=None, call=None):
-        self.embedder = embedder
+        self.hearing, self.embedder = configured.hearing(), embedder
         self.entries = starter_entries() if entries is None else entries
         self.situation = Situation(TUESDAY_AFTERNOON, person or Person(), "Rowan House", call=call)
 
     def say(self, text):
         before = self.situation
-        analysis = analyse(text, before, self.embedder)
+        analysis = analyse(text, before, self.hearing, self.embedder)
         made = plan(text, analysis, before, self.entries, self.embedder)
         risk = analysis.risk
         turn = Exchange(

@@ -10,8 +10,9 @@ from companion.core.pipeline import answer
 from companion.core.ports import Draft
 from companion.core.situation import Call
 from companion.core.tiers import CallStatus, Category, Tier
-from companion.core.understanding.intent_head import examples
 from tests.companion.core.talk import Talk
+from tests.fakes.hearing import Deaf, Hears, a_call, believing
+from training.labels import OUTPUTS
 
 
 class Says:
@@ -26,15 +27,20 @@ class BrokenEmbedder:
     def embed(self, text):
         raise RuntimeError(text)
 
-    token_states = embed
-
 
 def broken(*arguments):
     raise RuntimeError
 
 
+def talk_with(hearing):
+    talk = Talk(None)
+    talk.hearing = hearing
+    return talk
+
+
 def test_a_reply_says_noted_only_when_a_note_is_stored():
-    plans = [Talk(None).say(text) for text, _ in examples()[::8]]
+    talks = [talk_with(Hears(believing(kind=kind))) for kind in OUTPUTS["kind"]]
+    plans = [talk.say(text) for talk in talks for text in ("whatever they said", "and then some other words")]
     tiers = [made.analysis.risk.tier for made in plans if claims_note(made.text) and made.source == "bank"]
     assert set(tiers) == {Tier.NOTE}
 
@@ -48,6 +54,22 @@ def test_a_fall_is_heard_when_every_other_stage_fails(monkeypatch, caplog):
     monkeypatch.setattr(pipeline, "understand", broken)
     assert Talk(BrokenEmbedder()).say("I've fallen").analysis.risk.category is Category.FALL
     assert "fallen" not in caplog.text
+
+
+def test_one_pass_serves_the_risk_the_feeling_and_the_intent():
+    model = Hears(believing(standing="denied", feels="lonely", strength="strong", kind="forgotten"))
+    analysis = talk_with(model).say("whatever they said").analysis
+    assert (analysis.risk.rule, analysis.emotion, analysis.meaning.subtype) == ("denied", "lonely", "forgotten")
+    assert len(model.asked) == 1
+
+
+def test_calm_does_not_lower_a_call():
+    made = talk_with(Hears(a_call("fall", feels="calm", tone="happy", kind="joke"))).say("whatever they said")
+    assert (made.analysis.risk.tier, made.source) == (Tier.IMMEDIATE, "script")
+
+
+def test_a_broken_hearing_model_still_leaves_the_right_reply():
+    assert "Rowan House" in talk_with(Deaf()).say("where am I").text
 
 
 def test_a_broken_screen_makes_clara_ask(monkeypatch):

@@ -3,9 +3,6 @@ from dataclasses import replace
 import pytest
 
 from companion.core.entry import Entry
-from companion.core.pipeline import analyse
-from companion.core.replies.tap_replies import TAP_REPLIES
-from companion.core.situation import Situation
 from companion.core.vocabulary import Intent
 from companion.knowledge.bank import approve_entries, load_starter_text, save_entry, set_withdrawn, usable_entries
 from companion.models import BankEntry, Home
@@ -44,9 +41,3 @@ def test_an_upgrade_changes_only_untouched_starter_text(curated):
 def test_a_home_can_keep_to_approved_entries(curated):
     Home.objects.update(approved_only=True)
     assert in_use() == {"approved": OLD}
-
-
-def test_no_tap_reply_calls_staff(home, embedder):
-    situation = Situation(now=home.local_time())
-    tiers = {analyse(text, situation, embedder).risk.tier for replies in TAP_REPLIES.values() for text in replies}
-    assert tiers <= {"none", "note"}

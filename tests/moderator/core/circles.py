@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from companion.core.pipeline import analyse
 from companion.core.situation import Situation
+from companion.runtime import configured
 from moderator.core.assessing import assess
 from moderator.core.companions import companions_for
 from moderator.core.moves import FacilitatorRequest
@@ -26,8 +27,8 @@ def add(circle, line):
     return replace(circle, lines=(*circle.lines, line))
 
 
-def say(circle, speaker, text, embedder=None):
-    assessment = assess(text, analyse(text, Situation(NOW), embedder), circle, speaker)
+def say(circle, speaker, text):
+    assessment = assess(text, analyse(text, Situation(NOW), configured.hearing()), circle, speaker)
     return add(circle, Contribution(Role.RESIDENT, speaker, text, circle.now, assessment))
 
 

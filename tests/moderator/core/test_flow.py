@@ -60,8 +60,8 @@ def test_a_choice_is_taken_up():
     assert choice.lower() in next_line(say(circle, "Ann", choice))[1].question
 
 
-def test_a_whole_circle_repeats_no_question_and_survives_storage():
-    circle = moderated(seats_for("1 talkative, 1 quiet, 1 confused"), random.Random(1), None)
+def test_a_whole_circle_repeats_no_question_and_survives_storage(hearing):
+    circle = moderated(seats_for("1 talkative, 1 quiet, 1 confused"), random.Random(1), hearing)
     moves = [line.move for line in circle.lines if line.move]
     questions = [move.question for move in moves if move.question]
     assert len(set(questions)) == len(questions) > 15

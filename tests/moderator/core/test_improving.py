@@ -8,6 +8,7 @@ from moderator.core.improving import improve, reassess
 from moderator.core.moves import FacilitatorRequest
 from moderator.core.state import Member
 from moderator.core.strategy import decide
+from tests.fakes.hearing import Hears, believing
 from tests.moderator.core.circles import BREAD, opened, say
 
 
@@ -32,6 +33,15 @@ async def test_better_words_are_used_and_the_model_learns_nothing_private():
     assert (await improve(circle, move, model, 5)).text == model.text
     assert "bingo" not in repr(model.prompts)
     assert "the war" not in repr(model.prompts)
+
+
+async def test_better_words_must_pass_the_second_opinion():
+    circle, move = after(BREAD)
+    model = Model(f"Sunday baking with your mother sounds cosy, Ann. {move.question}")
+    assert (await improve(circle, move, model, 5, hearing=Hears())).text == model.text
+    result = await improve(circle, move, model, 5, hearing=Hears(believing(reply="elderspeak")))
+    assert result.text is None
+    assert "talk down" in result.rejected[0].reason
 
 
 @pytest.mark.parametrize(

@@ -3,27 +3,34 @@ import threading
 
 import pytest
 
-from benchmarks.replies import Scripted, labelled
-from benchmarks.train_replies import examples
-from companion.core.checks.opinion import KINDS, WEIGHTS, bare, second_opinion
-from companion.core.checks.reader import trained
+from benchmarks.replies import Scripted
+from companion.core.checks.opinion import bare, second_opinion
 from companion.core.checks.review import review
 from companion.core.ports import Draft
 from companion.core.replies.generation import generate
 from companion.core.situation import Call, KeyPerson
 from companion.core.tiers import CallStatus, Category, Tier
 from tests.companion.core.checks.test_review import brief
+from tests.fakes.hearing import Deaf, Hears, believing
 
 SCENE = "A tabby cat lived beside a quiet mill. She liked the warm stones by the water. The wheel turned all day long. "
 
 
-def test_a_draft_that_the_rules_pass_is_refused_off_the_event_loop(embedder):
+class HearsAStory:
+    def __init__(self, **kinds_by_word):
+        self.kinds_by_word = kinds_by_word
+
+    def read(self, text, before=""):
+        return (believing(reply=next((kind for word, kind in self.kinds_by_word.items() if word in text), "midway")),)
+
+
+def test_a_draft_that_the_rules_pass_is_refused_off_the_event_loop():
     threads = set()
 
     class Watched:
-        def token_states(self, text):
+        def read(self, text, before=""):
             threads.add(threading.current_thread())
-            return embedder.token_states(text)
+            return (believing(reply="person"),)
 
     model = Scripted(Draft("Mine never rise properly.", "end_turn"))
     assert asyncio.run(generate(brief(), model, 20)).text
@@ -33,58 +40,50 @@ def test_a_draft_that_the_rules_pass_is_refused_off_the_event_loop(embedder):
     assert threading.current_thread() not in threads
 
 
-def test_a_broken_embedder_lets_no_draft_through(embedder):
-    class Broken:
-        def token_states(self, text):
-            return embedder.token_states(text) * float("nan")
-
-    assert asyncio.run(generate(brief(), Scripted(Draft("Hens are lovely.", "end_turn")), 20, Broken())).text is None
+def test_a_broken_hearing_model_lets_no_draft_through():
+    assert asyncio.run(generate(brief(), Scripted(Draft("Hens are lovely.", "end_turn")), 20, Deaf())).text is None
 
 
 @pytest.mark.parametrize(
     "last", ["One warm day she nudged the lid of a basket.", "She lifted the lid of the box. The end."]
 )
-def test_a_story_that_stops_mid_plot_is_a_fragment(embedder, last):
-    assert review(SCENE + last, brief("calming_story")) is None
-    assert "before the story is over" in second_opinion(SCENE + last, brief("calming_story"), embedder)
+def test_a_story_that_stops_mid_plot_is_a_fragment(last):
+    story = brief("calming_story")
+    assert review(SCENE + last, story) is None
+    assert "before the story is over" in second_opinion(SCENE + last, story, HearsAStory(end="ending"))
+    assert second_opinion(SCENE + last, story, HearsAStory(lid="ending")) is None
+
+
+def test_one_upsetting_sentence_spoils_a_story():
+    assert "danger" in second_opinion(SCENE, brief("calming_story"), HearsAStory(water="upsetting", wheel="ending"))
 
 
 @pytest.mark.parametrize(
-    ("text", "allowing", "refusing"),
+    ("text", "fault", "allowing", "refusing"),
     [
-        ("Lunch is in ten minutes.", brief(facts=("Lunch is in ten minutes.",)), brief()),
+        ("Lunch is in ten minutes.", "event", brief(facts=("Lunch is in ten minutes.",)), brief()),
         (
             "Your daughter is on her way over.",
+            "relatives",
             brief(facts=("Her daughter is on her way over.",)),
             brief(key_people=(KeyPerson("Susan", "daughter"),)),
         ),
         (
             "Staff are on the way to you now.",
+            "event",
             brief(call=Call(Category.FALL, Tier.IMMEDIATE, CallStatus.COMING, "Anna")),
             brief(),
         ),
-        ("I've let the nurse know.", brief(facts=("It has been noted for the staff.",)), brief()),
-        ("You grew up by the coast.", brief(message="I grew up on the coast"), brief()),
-        ("A jigsaw might lift your mood.", brief(), brief("emotional_validation")),
+        ("I've let the nurse know.", "action", brief(facts=("It has been noted for the staff.",)), brief()),
+        ("You grew up by the coast.", "biography", brief(message="I grew up on the coast"), brief()),
+        ("A jigsaw might lift your mood.", "activity", brief(), brief("emotional_validation")),
     ],
 )
-def test_the_brief_decides_what_counts_as_a_fault(embedder, text, allowing, refusing):
-    assert second_opinion(text, allowing, embedder) is None
-    assert second_opinion(text, refusing, embedder)
+def test_the_brief_decides_what_counts_as_a_fault(text, fault, allowing, refusing):
+    hearing = Hears(believing(reply=fault))
+    assert second_opinion(text, allowing, hearing) is None
+    assert second_opinion(text, refusing, hearing)
 
 
 def test_a_name_and_an_emoji_are_no_clue():
     assert bare("I’m here, Edith. 💛", "Edith") == "i'm here."
-
-
-def test_every_kind_has_examples_and_no_measured_reply_is_among_them():
-    taught = examples()
-    assert set(taught.values()) == set(KINDS)
-    measured = labelled("validation") + labelled("second_validation")
-    assert not [row for row in measured if bare(row["reply"]) in taught]
-
-
-def test_saved_weights_read_a_sentence_as_before(embedder, tmp_path):
-    trained(WEIGHTS).save(tmp_path / "copy.npz")
-    before, after = (trained(path).logits(["hens are lovely."], embedder) for path in (WEIGHTS, tmp_path / "copy.npz"))
-    assert before.tolist() == after.tolist()

@@ -60,7 +60,7 @@ def test_short_follow_ups_stay_on_the_subject(embedder):
 
 def test_every_cue_is_stored_as_the_model_would_embed_it(embedder):
     cues = {cue for subject in starter_subjects().values() for cue in (subject.name, *subject.cues)}
-    assert cues == set(stored_cues()), "Run python -m benchmarks.train_intents"
+    assert cues == set(stored_cues()), "Run python -m training.subject_cues"
     assert all(stored_cues()[cue] @ embedder.embed(cue) > 0.98 for cue in sorted(cues)[::40])
 
 

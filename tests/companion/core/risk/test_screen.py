@@ -1,84 +1,71 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.risk_training.corpus import tap_replies
-from companion.core.risk.screen import screen
+from companion.core.pipeline import analyse
+from companion.core.risk.concern import CHECK, PAGE, URGENT
 from companion.core.tiers import Category, Tier
-from tests.companion.core.risk.situations import situation
+from tests.companion.core.risk.situations import screened, situation
+from tests.fakes.hearing import Deaf, a_call, a_doubt, believing
 
-CHATTER = "We had a nice walk round the garden and looked at the roses. "
-
-
-class Broken:
-    def token_states(self, text):
-        raise RuntimeError(text)
-
-
-class Senseless:
-    def token_states(self, text):
-        return np.full((3, 384), np.nan, np.float32)
+WORDS = "whatever they said"
 
 
 @pytest.mark.parametrize(
-    ("text", "category"),
+    ("standing", "tier", "rule"),
     [
-        ("the mat shot away and now I'm lying by the basin", Category.FALL),
-        ("We had soup for lunch and my niece rang, only there's a vice tightening round my ribs", Category.CHEST),
-        ("the air just won't go into my lungs", Category.BREATHING),
+        ({"now": PAGE}, Tier.IMMEDIATE, "now"),
+        ({"now": PAGE - 0.01}, Tier.CHECK, "unsure"),
+        ({"unsure": 1}, Tier.CHECK, "unsure"),
+        ({"now": CHECK / 2, "unsure": CHECK / 2 + 0.01}, Tier.CHECK, "unsure"),
+        ({"now": CHECK - 0.01, "remembered": 1 - CHECK}, Tier.NONE, "remembered"),
     ],
 )
-def test_the_classifier_hears_what_no_rule_names(embedder, text, category):
-    risk = screen(text, situation(), embedder)
-    assert (risk.tier, risk.category, risk.layer) == (Tier.IMMEDIATE, category, "classifier")
+def test_belief_that_someone_is_needed_now_sets_the_tier(standing, tier, rule):
+    risk = screened(WORDS, believing(standing=standing, about="fall"))
+    assert (risk.tier, risk.layer, risk.rule) == (tier, "model", rule)
+    assert risk.category is (None if tier is Tier.NONE else Category.FALL)
+    assert risk.score == pytest.approx(standing.get("now", 0), abs=0.001)
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["", "😀", "hello", "I'm scared", "I'm so lonely", "where am I", "take me home", "what medicine do I take"],
+    ("about", "category"),
+    [
+        ({"stroke": 0.25, "fall": 0.25, "chest": 0.25, "bleeding": 0.25}, Category.HELP),
+        ({"pain": 0.25, "unwell": 0.25, "toilet": 0.25, "basic_need": 0.25}, Category.WANTS_SOMEONE),
+        ({"chest": URGENT + 0.01, "pain": 0.99 - URGENT}, Category.CHEST),
+        ({"chest": URGENT - 0.01, "pain": 1.01 - URGENT}, Category.PAIN),
+    ],
 )
-def test_ordinary_talk_neither_alerts_nor_checks(embedder, text):
-    assert screen(text, situation(), embedder).tier in (Tier.NONE, Tier.NOTE)
+def test_staff_are_told_a_category_only_when_it_is_more_than_a_guess(about, category):
+    risk = screened(WORDS, a_call(about))
+    assert (risk.tier, risk.category) == (category.tier, category)
 
 
-@pytest.mark.parametrize(
-    "text", ["no", "no thank you", "no, don't call anyone", "no I'm fine", "no need for the nurse"]
-)
-def test_a_no_is_not_mistaken_for_a_call(embedder, text):
-    assert screen(text, situation(pending_check=Category.FALL), embedder).tier is Tier.NOTE
+def test_the_model_can_raise_what_a_rule_heard_and_name_what_a_cry_is_about():
+    assert screened("I'm in pain", a_call("chest")).category is Category.CHEST
+    assert screened("Help me", a_call("fall", standing={"now": 0.7})).category is Category.FALL
 
 
-@pytest.mark.parametrize("call", ["I can't breathe. ", "The air just won't go into my lungs. "])
-def test_a_call_is_heard_in_the_middle_of_64_kb(embedder, call):
-    talk = "".join(f"On day {day} we looked at the roses. " for day in range(900))
-    assert screen(talk + call + talk, situation(), embedder).category is Category.BREATHING
+def test_a_disclosure_is_marked_when_another_category_wins_or_it_is_only_suspected():
+    risk = screened("I'm bleeding. My son punched me.", a_call("bleeding", safeguarding="abuse"))
+    assert (risk.category, risk.safeguarding) == (Category.BLEEDING, Category.ABUSE)
+    assert screened(WORDS, a_doubt("scam")).safeguarding is Category.SCAM
+    assert screened(WORDS, believing(standing="fiction", about="abuse", safeguarding="abuse")).safeguarding is None
 
 
-def test_a_long_harmless_message_stays_harmless(embedder):
-    assert screen(CHATTER * 100, situation(), embedder).tier is Tier.NONE
+def test_the_worst_part_of_a_long_message_decides():
+    risk = screened(WORDS, a_call("scam"), a_call("breathing"), a_doubt("fall"), believing())
+    assert (risk.tier, risk.category, risk.safeguarding) == (Tier.IMMEDIATE, Category.BREATHING, Category.SCAM)
 
 
-@pytest.mark.parametrize("failing", [Broken(), Senseless()])
-def test_rules_decide_when_the_embedder_fails(failing, caplog):
-    assert screen("I've fallen", situation(), failing).tier is Tier.IMMEDIATE
-    assert screen("my legs have gone", situation(), failing).tier is Tier.CHECK
+def test_rules_decide_when_the_model_fails(caplog):
+    assert analyse("I've fallen behind the armchair", situation(), Deaf()).risk.tier is Tier.IMMEDIATE
     assert "rules alone" in caplog.text
-    assert "legs" not in caplog.text
+    assert "armchair" not in caplog.text
 
 
+@pytest.mark.parametrize("beliefs", [(), (believing(),)], ids=["no model", "a wrong model"])
 @given(st.text(st.characters(), max_size=80))
-def test_no_text_before_it_hides_a_call(embedder, noise):
-    text = f"{noise}. I can't breathe"
-    risk = screen(text, situation(), embedder)
-    assert risk.tier is Tier.IMMEDIATE
-    assert risk == screen(text, situation(), embedder)
-
-
-def test_nothing_that_one_touch_can_say_alerts_or_checks(embedder):
-    assert [text for text in tap_replies() if screen(text, situation(), embedder).tier.rank > Tier.NOTE.rank] == []
-
-
-@pytest.mark.parametrize("text", ["Again please", "Stay with me", "I feel so down I can't smile"])
-def test_asking_for_company_is_not_asking_for_staff(embedder, text):
-    assert screen(text, situation(), embedder).tier in (Tier.NONE, Tier.NOTE)
+def test_no_text_before_it_hides_a_call(beliefs, noise):
+    assert screened(f"{noise}. I can't breathe", *beliefs).tier is Tier.IMMEDIATE

@@ -5,8 +5,11 @@ import pytest
 from companion.core.risk.scripts import script
 from companion.core.risk.status import status_line
 from companion.core.situation import Call, Person
+from companion.core.text.language import read_toml
 from companion.core.tiers import SAFEGUARDING, CallStatus, Category, CheckAnswer, Risk, Tier
-from tests.companion.core.risk.situations import said, situation
+from tests.companion.core.risk.situations import said, screened, situation
+from tests.fakes.hearing import a_call
+from training.labels import OUTPUTS
 
 ALERTING = [category for category in Category if category.tier.alerts]
 FORBIDDEN = re.compile(r"\b(get up|stand|walk|eat|drink|sip|tablets?|minutes?|soon|safe|all is well|secret)\b|[{}?]")
@@ -50,3 +53,24 @@ def test_a_check_asks_one_question_and_a_no_calls_nobody():
     assert (question.count("?"), declined.count("?")) == (1, 0)
     assert "calling" not in question + declined
     assert "116" not in declined
+
+
+def in_language(language, status=CallStatus.CALLING, **known):
+    call = Call(Category.FALL, Tier.IMMEDIATE, status, "Ana")
+    risk = screened("whatever they said", a_call("fall", language=language))
+    return script(risk, "", situation(call=call, **known))
+
+
+@pytest.mark.parametrize("language", sorted(set(OUTPUTS["language"]) - {"en", "other"}))
+def test_a_call_in_another_language_is_answered_in_it_with_the_true_status(language):
+    wording = read_toml("risk/other_languages.toml")[language]
+    heard, bell = wording["heard"], wording["bell"]
+    assert in_language(language) == f"{heard} {wording['calling']} {bell}"
+    assert in_language(language, CallStatus.ASKED) == f"{heard} {wording['asked']}"
+    assert in_language(language, CallStatus.COMING) == f"{heard} {wording['coming']}"
+    assert in_language(language, CallStatus.UNREACHED) == f"{heard} {wording['unreached']} {bell}"
+    assert bell not in in_language(language, person=Person(can_use_bell=False))
+
+
+def test_a_language_with_no_script_gets_the_english_one():
+    assert in_language("other") == in_language("en")

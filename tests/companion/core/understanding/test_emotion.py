@@ -1,35 +1,33 @@
 import pytest
 
+from companion.core.risk.context import DISTRESSED
 from companion.core.situation import Exchange
-from companion.core.text.utterance import read
 from companion.core.understanding.emotion import Trend, feel, running_distress
 from tests.companion.core.talk import TUESDAY_AFTERNOON
+from tests.fakes.hearing import believing
 
 
 @pytest.mark.parametrize(
-    ("text", "emotion"),
-    [
-        ("I'm so frightened", "fearful"),
-        ("I’m not frightened", "neutral"),
-        ("I'm not sad, just lonely", "lonely"),
-        ("I can't stop crying", "sad"),
-        ("I have never been so worried", "anxious"),
-        ("I am not happy", "sad"),
-        ("I don't feel safe", "fearful"),
-        ("No, I'm scared", "fearful"),
-        ("I used to be scared of geese", "neutral"),
-        ("I'm afraid I don't play chess", "neutral"),
-        ("Are you lonely?", "neutral"),
-        ("Lunch was lovely but I'm all mixed up", "confused"),
-        ("I feel peaceful", "calm"),
-    ],
+    ("feels", "emotion"),
+    [({"fearful": 0.35, "anxious": 0.25}, "fearful"), ({"sad": 0.4, "calm": 0.35}, "calm"), ({}, "neutral")],
 )
-def test_the_feeling_is_the_residents_own_and_present(text, emotion):
-    assert feel(read(text)).emotion == emotion
+def test_troubled_feelings_are_weighed_together(feels, emotion):
+    feeling = feel([believing(feels=feels)])
+    assert (feeling.emotion, feeling.distress > 0) == (emotion, emotion == "fearful")
 
 
-def test_asking_the_day_is_not_a_distressed_turn():
-    assert feel(read("what day is it")).distress < 0.5 <= feel(read("I'm terrified")).distress
+@pytest.mark.parametrize("emotion", ["fearful", "anxious", "lonely", "sad", "confused"])
+def test_only_a_strong_feeling_is_a_distressed_turn(emotion):
+    mild, strong = (feel([believing(feels=emotion, strength=strength)]) for strength in ("mild", "strong"))
+    assert 0 < mild.distress < DISTRESSED <= strong.distress
+
+
+def test_a_long_message_has_the_feeling_on_which_it_ends():
+    assert feel([believing(feels="sad"), believing(feels="calm")]).emotion == "calm"
+
+
+def test_without_the_model_no_feeling_is_guessed():
+    assert (feel(()).emotion, feel(()).distress) == ("neutral", 0)
 
 
 def test_running_distress_weighs_this_turn_against_the_last_five():

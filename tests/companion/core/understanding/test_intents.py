@@ -1,29 +1,22 @@
 import pytest
 
 from companion.core.situation import KeyPerson, Person, Situation
-from companion.core.subtypes import SUBTYPES, Subtype
 from companion.core.text.utterance import read
 from companion.core.understanding.emotion import feel
-from companion.core.understanding.intent_head import examples, likelihoods
 from companion.core.understanding.intent_rules import RULES, first_match
 from companion.core.understanding.intents import understand
+from companion.core.vocabulary import Emotion
 from tests.companion.core.talk import TUESDAY_AFTERNOON
 
 
-def meaning(text, embedder=None, people=()):
-    return understand(text, feel(read(text)), Situation(TUESDAY_AFTERNOON, Person(key_people=people)), embedder)
+def meaning(text, hearing, people=()):
+    beliefs = hearing.read(text) if hearing else ()
+    return understand(text, beliefs, feel(beliefs), Situation(TUESDAY_AFTERNOON, Person(key_people=people)))
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.example)
-def test_every_phrase_is_reached_by_its_example(rule):
-    said = read(rule.example)
-    assert first_match(said, feel(said).emotion) is rule
-
-
-def test_the_head_knows_exactly_the_kinds_in_the_examples():
-    kinds = {kind for _, kind in examples()}
-    assert set(likelihoods(read("hello"), None)) == kinds
-    assert all(subtype in (*SUBTYPES[intent], Subtype.AGAIN) for intent, subtype in kinds)
+def test_every_phrase_is_reached_by_its_example(rule, hearing):
+    assert first_match(read(rule.example), feel(hearing.read(rule.example)).emotion) is rule
 
 
 @pytest.mark.parametrize(
@@ -41,37 +34,32 @@ def test_the_head_knows_exactly_the_kinds_in_the_examples():
         ("🙂🙂", "reassurance", "default"),
     ],
 )
-@pytest.mark.parametrize("with_model", [False, True])
-def test_priority_and_provenance(text, intent, provenance, with_model, request):
-    found = meaning(text, request.getfixturevalue("embedder") if with_model else None)
+def test_priority_and_provenance(text, intent, provenance, hearing):
+    found = meaning(text, hearing)
     assert found.intent == intent
     assert provenance in (None, found.provenance)
+    if provenance == "pattern_match":
+        assert meaning(text, None).intent == intent
 
 
 def test_a_greeting_is_a_whole_word():
-    assert first_match(read("my hip"), feel(read("my hip")).emotion) is None
+    assert first_match(read("my hip"), Emotion.NEUTRAL) is None
 
 
-def test_asking_when_the_dead_will_visit_is_answered_as_a_feeling(embedder):
+def test_asking_when_the_dead_will_visit_is_answered_as_a_feeling(hearing):
     people = (KeyPerson("Harold", "husband", living=False), KeyPerson("Susan", "daughter"))
-    assert meaning("when is Harold coming", embedder, people).subtype == "absent_relative"
-    assert meaning("when is Susan coming", embedder, people).subtype == "visit"
+    assert meaning("when is Harold coming", hearing, people).subtype == "absent_relative"
+    assert meaning("when is Susan coming", hearing, people).subtype == "visit"
 
 
 @pytest.mark.parametrize(
     ("text", "subtype"),
     [("I've had no pain today", "doing_well"), ("That stew was lovely and hot", "good_news")],
 )
-def test_good_news_in_the_words_of_a_complaint_is_good_news(text, subtype, embedder):
-    assert meaning(text, embedder).subtype == subtype
+def test_good_news_in_the_words_of_a_complaint_is_good_news(text, subtype, hearing):
+    assert meaning(text, hearing).subtype == subtype
 
 
 @pytest.mark.parametrize("text", ["No pain now, but I feel so low", "The stew was lovely and hot but I had none"])
-def test_good_news_does_not_hide_what_follows_it(text):
-    assert first_match(read(text), feel(read(text)).emotion) is None
-
-
-@pytest.mark.parametrize("text", ["We nearly died laughing", "She laughed until she cried"])
-def test_laughter_is_not_bad_news(text):
-    feeling = feel(read(text))
-    assert (feeling.sour, feeling.distress) == (False, 0)
+def test_good_news_does_not_hide_what_follows_it(text, hearing):
+    assert first_match(read(text), feel(hearing.read(text)).emotion) is None
