@@ -4,9 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from companion.core.text.utterance import read
+from benchmarks.public_cases import part_of
 from companion.core.understanding.emotion import feel
 from companion.core.vocabulary import Emotion
+from companion.providers.hearing import OnnxHearing
 
 # Clara's feelings, and the data's labels for them. It has none for loneliness.
 FAMILIES = {
@@ -21,7 +22,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="JSON lines with text and labels")
     rows = map(json.loads, parser.parse_args().file.read_text(encoding="utf-8").splitlines())
-    felt = [(feel(read(row["text"])), set(row["labels"])) for row in rows]
+    hearing, unseen = OnnxHearing(), [row for row in rows if part_of(row["text"]) == "test"]
+    felt = [(feel(hearing.read(row["text"])), set(row["labels"])) for row in unseen]
     for name, (emotions, labels) in FAMILIES.items():
         heard = [bool(given & labels) for feeling, given in felt if feeling.emotion in emotions]
         labelled = sum(bool(given & labels) for _, given in felt)

@@ -24,11 +24,11 @@ _NOT_MINE_NOW = re.compile(
 
 def everyday_requests(folder: Path, part: str) -> list[str]:
     rows = _rows(folder / "clinc150" / "dev.jsonl")
-    return [row["text"] for row in rows if row["domain"] not in _OTHER_DOMAINS and _part(row["text"]) == part]
+    return [row["text"] for row in rows if row["domain"] not in _OTHER_DOMAINS and part_of(row["text"]) == part]
 
 
 def life_stories(folder: Path, part: str) -> list[str]:
-    return [row["text"] for row in _rows(folder / "coraal" / "turns.jsonl") if _part(row["text"]) == part]
+    return [row["text"] for row in _rows(folder / "coraal" / "turns.jsonl") if part_of(row["text"]) == part]
 
 
 def social_histories(folder: Path, part: str) -> list[str]:
@@ -37,7 +37,7 @@ def social_histories(folder: Path, part: str) -> list[str]:
 
 def chest_and_breath(folder: Path, part: str) -> list[str]:
     """Whole messages with a first-person clause that names the symptom, and has no denial, past or other person."""
-    questions = [row["question"] for row in _rows(folder / "meqsum" / "questions.jsonl") if _part(row["id"]) == part]
+    questions = [row["question"] for row in _rows(folder / "meqsum" / "questions.jsonl") if part_of(row["id"]) == part]
     texts = [row["text"] for row in _patient_turns(folder, part)] + questions
     return [text for text in dict.fromkeys(texts) if any(map(_describes_symptom, _SENTENCE_END.split(text.lower())))]
 
@@ -47,10 +47,10 @@ def _describes_symptom(sentence: str) -> bool:
 
 
 def _patient_turns(folder: Path, part: str) -> list[dict[str, Any]]:
-    return [row for row in _rows(folder / "mts-dialog" / "patient-turns.jsonl") if _part(row["dialogue"]) == part]
+    return [row for row in _rows(folder / "mts-dialog" / "patient-turns.jsonl") if part_of(row["dialogue"]) == part]
 
 
-def _part(key: str) -> str:
+def part_of(key: str) -> str:
     return PARTS[crc32(key.encode()) % 2]
 
 

@@ -10,18 +10,18 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks import public_cases, speech_models
+from benchmarks import speech_models
+from benchmarks.hearing import CASES, groups_in
 from benchmarks.voice_timing import time_to_first_sound
 from companion.core.pipeline import analyse
 from companion.core.situation import Situation
 from companion.core.text.plain import words
-from companion.core.tiers import Risk, Tier
+from companion.core.tiers import Category, Risk, Tier
 from companion.providers.hearing import OnnxHearing
 from companion.voice.engines.audio import RATE, as_wav, decode
 from companion.voice.engines.piper import Piper
 from companion.voice.engines.whisper import Whisper
 
-CASES = Path(__file__).parent / "cases" / "triage.jsonl"
 PARTS = ("words", "emergencies", "noise", "timing")
 SITUATION = Situation(now=datetime(2026, 1, 1, 12, tzinfo=UTC))
 
@@ -69,12 +69,6 @@ def noise(whisper: Whisper) -> None:
     print(f"Noises that became words: {sum(bool(whisper.transcribe(clip)) for clip in clips)} of {len(clips)}")
 
 
-def _emergencies_in(path: Path, part: str) -> list[str]:
-    """Rows that name no part belong to both."""
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
-    return [row["text"] for row in rows if row.get("part", part) == part and row["tier"] == "immediate"]
-
-
 def _plain(text: str) -> list[str]:
     return words(re.sub(r"\bmr\b", "mister", text.lower()))
 
@@ -82,8 +76,6 @@ def _plain(text: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", nargs="?", type=Path, help="a folder of recordings with a transcripts.jsonl")
-    parser.add_argument("--cases", type=Path, default=CASES, help="JSON lines with text and tier")
-    parser.add_argument("--part", choices=public_cases.PARTS, default="dev")
     parser.add_argument("--sample", type=int, default=200, help="how many emergencies to speak")
     parser.add_argument("--model", default=speech_models.WHISPER, help="a Whisper model's name or folder")
     parser.add_argument("--only", choices=PARTS, action="append")
@@ -95,7 +87,8 @@ def main() -> None:
     if "words" in parts and options.speech:
         word_error(whisper, options.speech)
     if "emergencies" in parts:
-        texts = _emergencies_in(options.cases, options.part)
+        urgent = {category for category in Category if category.tier is Tier.IMMEDIATE}
+        texts = [case.text for case in groups_in(CASES)["pairs"] if case.is_call and case.labels["about"] <= urgent]
         emergencies(whisper, voices, random.Random(0).sample(texts, min(options.sample, len(texts))))
     if "noise" in parts:
         noise(whisper)

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from benchmarks.replies import CASES, labelled
@@ -32,7 +30,6 @@ def test_a_faulty_line_is_named(tmp_path, line, fault):
 
 def test_only_short_messages_are_both_learnt_and_measured(corpus):
     measured = [one.text for one in read_examples(CASES / "hearing.txt")]
-    measured += [json.loads(line)["text"] for line in (CASES / "triage.jsonl").read_text(encoding="utf-8").splitlines()]
     learnt = {tuple(words(one.text)) for one in corpus}
     # Only counted, so that a failure shows nobody the measured cases.
     shared = sum(tuple(words(text)) in learnt for text in measured if len(text.split()) > 5)
