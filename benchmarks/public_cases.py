@@ -23,36 +23,42 @@ _NOT_MINE_NOW = re.compile(
 
 
 def everyday_requests(folder: Path, part: str) -> list[str]:
-    rows = _rows(folder / "clinc150" / "dev.jsonl")
+    rows = rows_in(folder / "clinc150" / "dev.jsonl")
     return [row["text"] for row in rows if row["domain"] not in _OTHER_DOMAINS and part_of(row["text"]) == part]
 
 
 def life_stories(folder: Path, part: str) -> list[str]:
-    return [row["text"] for row in _rows(folder / "coraal" / "turns.jsonl") if part_of(row["text"]) == part]
+    return [row["text"] for row in rows_in(folder / "coraal" / "turns.jsonl") if part_of(row["text"]) == part]
 
 
 def social_histories(folder: Path, part: str) -> list[str]:
-    return [row["text"] for row in _patient_turns(folder, part) if row["section"] == "FAM/SOCHX"]
+    return [row["text"] for row in patient_turns(folder, part) if row["section"] == "FAM/SOCHX"]
 
 
 def chest_and_breath(folder: Path, part: str) -> list[str]:
     """Whole messages with a first-person clause that names the symptom, and has no denial, past or other person."""
-    questions = [row["question"] for row in _rows(folder / "meqsum" / "questions.jsonl") if part_of(row["id"]) == part]
-    texts = [row["text"] for row in _patient_turns(folder, part)] + questions
-    return [text for text in dict.fromkeys(texts) if any(map(_describes_symptom, _SENTENCE_END.split(text.lower())))]
+    questions = [
+        row["question"] for row in rows_in(folder / "meqsum" / "questions.jsonl") if part_of(row["id"]) == part
+    ]
+    texts = [row["text"] for row in patient_turns(folder, part)] + questions
+    return [text for text in dict.fromkeys(texts) if describes_chest_or_breath(text)]
+
+
+def describes_chest_or_breath(text: str) -> bool:
+    return any(map(_describes_symptom, _SENTENCE_END.split(text.lower())))
 
 
 def _describes_symptom(sentence: str) -> bool:
     return bool(_SYMPTOM.search(sentence) and _SPEAKER.search(sentence) and not _NOT_MINE_NOW.search(sentence))
 
 
-def _patient_turns(folder: Path, part: str) -> list[dict[str, Any]]:
-    return [row for row in _rows(folder / "mts-dialog" / "patient-turns.jsonl") if part_of(row["dialogue"]) == part]
+def patient_turns(folder: Path, part: str) -> list[dict[str, Any]]:
+    return [row for row in rows_in(folder / "mts-dialog" / "patient-turns.jsonl") if part_of(row["dialogue"]) == part]
 
 
 def part_of(key: str) -> str:
     return PARTS[crc32(key.encode()) % 2]
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
+def rows_in(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
