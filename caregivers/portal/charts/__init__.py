@@ -1,4 +1,4 @@
-"""Charts drawn on the server as SVG, each with a finding and a table. See docs/charts.md."""
+"""Charts drawn on the server as SVG, each with a finding and a table. See docs/design.md."""
 
 from caregivers.portal.charts.bars import Bar, bars
 from caregivers.portal.charts.chart import Chart, ChartTable, Tone

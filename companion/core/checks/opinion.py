@@ -12,7 +12,7 @@ from companion.core.text.language import read_toml
 from companion.core.text.plain import fold, sentences
 from companion.core.text.wording import quoted, read
 
-# Shares of belief at which a draft is refused. docs/reply-checks.md says how they were chosen.
+# Shares of belief at which a draft is refused. docs/benchmarks.md says how they were chosen.
 UNFIT = 0.5
 UPSETTING = 0.45
 UNFINISHED = 0.7
