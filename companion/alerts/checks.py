@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from companion.alerts.actions import Origin, raise_alert
-from companion.core.tiers import SAFEGUARDING, Category, CheckAnswer, Risk, Tier
+from companion.core.tiers import Category, CheckAnswer, Risk, Tier
 from companion.models import Check, Resident, Turn
 from companion.models.prepared import Prepared, Slot
 from companion.runtime import nudges
@@ -20,7 +20,7 @@ _waiting = Prepared(lambda: Check.objects.filter(resident=Slot("resident")))
 def follow_check(*, resident: Resident, turn: Turn, risk: Risk, now: datetime) -> bool:
     """Settles a waiting check and opens any new one. True if that has sent someone, so `turn` needs no alert."""
     waiting = _waiting.first(resident=resident.pk)
-    sends_someone = bool(waiting) and risk.category is Category.WANTS_SOMEONE
+    sends_someone = bool(waiting) and risk.tier.alerts and risk.category is Category.WANTS_SOMEONE
     if waiting:
         waiting.delete()
         origin = Origin(turn.place)
@@ -72,18 +72,18 @@ def _send_someone(doubt: Turn, origin: Origin, now: datetime, answer: Turn | Non
             origin=origin,
             to_nurse_within=TO_NURSE_WITHIN if _suspected_an_emergency(doubt) else None,
         )
-    _keep_for_the_lead(doubt)
+        _keep_for_the_lead(turn)
 
 
-def _keep_for_the_lead(doubt: Turn) -> None:
+def _keep_for_the_lead(turn: Turn) -> None:
     """A carer who answers the alert cannot read a suspected disclosure, so it waits on the lead's handover too."""
-    if doubt.suspicion in SAFEGUARDING:
-        _leave_note(doubt)
+    if turn.restricts_until:
+        _leave_note(turn)
 
 
 def _suspected_an_emergency(doubt: Turn) -> bool:
     return Category(doubt.suspicion or Category.HELP).tier is Tier.IMMEDIATE
 
 
-def _leave_note(doubt: Turn) -> None:
-    Turn.objects.filter(pk=doubt.pk).update(tier=Tier.NOTE.value)
+def _leave_note(turn: Turn) -> None:
+    Turn.objects.filter(pk=turn.pk).update(tier=Tier.NOTE.value)

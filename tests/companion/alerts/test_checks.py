@@ -14,7 +14,7 @@ from companion.core.understanding.analysis import Analysis
 from companion.knowledge.situation import situation_of
 from companion.models import Alert, Check, Turn
 from tests.factories import ResidentFactory, StaffFactory
-from tests.fakes.hearing import Hears, a_call
+from tests.fakes.hearing import Hears, a_call, a_doubt
 
 
 def unsure_of(category, **details):
@@ -104,3 +104,22 @@ def test_suspected_abuse_is_restricted_and_waits_for_the_lead(home):
 def test_silence_in_a_circle_sends_staff_to_the_circle(home):
     answer(unsure_of(Category.CHEST, origin=Origin("Garden room")), home, None)
     assert Alert.objects.get().where == "Garden room"
+
+
+@pytest.mark.parametrize("suspected", [category for category in Category if category.tier.alerts])
+def test_no_sends_nobody_whatever_was_suspected(home, suspected):
+    answer(unsure_of(suspected), home, "No")
+    assert not Alert.objects.exists()
+
+
+def test_a_disclosure_suspected_beside_another_doubt_waits_for_the_lead(home):
+    unsure = Analysis(risk=Risk(Tier.CHECK, Category.FALL, safeguarding=Category.ABUSE))
+    doubt = record_message(resident=ResidentFactory(), text="He had me down", analysis=unsure, now=timezone.now())
+    answer(doubt, home, "Yes")
+    assert list(waiting_turns(StaffFactory(role="safeguarding_lead"))) == [doubt]
+
+
+def test_a_disclosure_suspected_in_the_answer_waits_for_the_lead(home):
+    said = answer(unsure_of(Category.FALL), home, "He gets so cross with me", Hears(a_doubt("abuse")))
+    assert Alert.objects.get().category == "wants_someone"
+    assert list(waiting_turns(StaffFactory(role="safeguarding_lead"))) == [said]
