@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from caregivers.models import Role, User
+from companion.alerts.queries import answers_to
 from companion.core.tiers import SAFEGUARDING
 from companion.models import Alert, AlertEvent, Conversation, Resident, Turn
 from moderator.models import Circle, Member
@@ -50,9 +51,14 @@ def alerts_for(user: User) -> QuerySet[Alert]:
     if user.is_senior:
         return Alert.objects.all()
     theirs = Q(resident__in=residents_for(user)) | _in_their_circles(user)
-    called_to = Q(resolved_at=None) & (is_everyones() | Q(responder=user))
+    called_to = Q(resolved_at=None) & (is_everyones() | Q(was_answered_by(user)))
     episodes = Alert.objects.filter(called_to).exclude(is_left_for_lead()).values("resident")
     return Alert.objects.filter(theirs | called_to | Q(resolved_at=None, resident__in=episodes))
+
+
+def was_answered_by(user: User) -> Exists:
+    """An alert forgets its responder when it sounds again, but that person may be on the way or in the room."""
+    return Exists(answers_to(OuterRef("pk")).filter(actor=user))
 
 
 def has_readable_call(user: User) -> Exists:

@@ -77,7 +77,8 @@ class Card:
 
     @property
     def is_mine(self) -> bool:
-        return any(one.responder_id == self.viewer.pk for one in self.alerts) or self.disclosure is not None
+        responding = any(one.responder_id == self.viewer.pk for one in self.alerts)
+        return responding or any(map(_viewer_answered_before, self.sounding)) or self.disclosure is not None
 
     @property
     def disclosure(self) -> Alert | None:
@@ -117,6 +118,7 @@ def open_cards(user: User) -> list[Card]:
         access.alerts_for(user)
         .filter(resolved_at=None)
         .annotate(everyones=ExpressionWrapper(access.is_everyones(), BooleanField()))
+        .annotate(answered_before=access.was_answered_by(user))
         .select_related("resident__unit", "responder")
     )
     alerts: list[Alert] = list(rows if lead else rows.exclude(access.is_left_for_lead()))
@@ -168,7 +170,14 @@ def _sounds_for(user: User, units: set[int], lead: bool, alert: Alert) -> bool:
         return alert.is_unanswered or alert.awaits_lead
     if not alert.is_unanswered:
         return False
+    if _viewer_answered_before(alert):
+        return True
     # Someone with no units of their own covers the whole home.
     if vars(alert)["everyones"] or not units or (alert.resident and alert.resident.unit_id in units):
         return True
     return user.role == Role.NURSE and alert.reach >= Alert.Reach.NURSE
+
+
+def _viewer_answered_before(alert: Alert) -> bool:
+    """For an alert that `open_cards` has read."""
+    return bool(vars(alert)["answered_before"])

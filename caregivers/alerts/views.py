@@ -7,7 +7,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import prefetch_related_objects
+from django.db.models import OuterRef, Subquery, Value, prefetch_related_objects
+from django.db.models.functions import Coalesce, NullIf
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,7 +26,7 @@ from caregivers.alerts.stations import as_station
 from caregivers.models import AuditEntry, Delivery, User
 from caregivers.portal.guards import StaffRequest, for_care_staff
 from companion.alerts.actions import AlertRefusal
-from companion.alerts.queries import undoable_steps
+from companion.alerts.queries import answers_to, undoable_steps
 from companion.models import Alert
 
 PAGE = 50
@@ -52,7 +53,9 @@ def board(request: HttpRequest) -> HttpResponse:
 @for_care_staff
 @require_safe
 def history(request: StaffRequest) -> HttpResponse:
-    rows = access.alerts_for(request.user).select_related("resident__unit", "responder")
+    name = Coalesce(NullIf("actor__name", Value("")), "actor__username")
+    answered_by = Subquery(answers_to(OuterRef("pk")).order_by("-pk").values(name=name)[:1])
+    rows = access.alerts_for(request.user).select_related("resident__unit").annotate(answered_by=answered_by)
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="list of alerts")
     lead = access.handles_safeguarding(request.user)

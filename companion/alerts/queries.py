@@ -17,6 +17,11 @@ UNDO_WITHIN = timedelta(minutes=5)
 _NO_BAR_TO_UNDO = (Kind.DELIVERED, Kind.REPEATED, Kind.LEAD_CALLED, Kind.RELEASED)
 
 
+def answers_to(alert: Alert | OuterRef) -> QuerySet[AlertEvent]:
+    """Each "On my way" and "I am with them" that has not been undone."""
+    return AlertEvent.objects.filter(alert=alert, kind__in=(Kind.ACKNOWLEDGED, Kind.ATTENDED), undone=False)
+
+
 def undoable_steps(alert: Alert, actor: Any, now: datetime) -> list[AlertEvent]:
     """This person's latest step on the episode, as one event for each alert, unless it can no longer be undone."""
     later = AlertEvent.objects.filter(alert=OuterRef("alert"), pk__gt=OuterRef("pk")).exclude(kind__in=_NO_BAR_TO_UNDO)

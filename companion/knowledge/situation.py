@@ -161,7 +161,14 @@ def call_among(alerts: Iterable[Alert], now: datetime) -> core.Call | None:
         )
         for alert in alerts
     ]
-    return max(calls, key=_news, default=None)
+    call = max(calls, key=_news, default=None)
+    # A promise to come about a lesser matter must not hide that a graver call has reached nobody.
+    gravest = max((one for one in calls if one.status != CallStatus.ATTENDED), key=_gravity, default=None)
+    return gravest if gravest and gravest.status == CallStatus.UNREACHED else call
+
+
+def _gravity(call: core.Call) -> tuple[int, bool]:
+    return call.tier.rank, call.status != CallStatus.UNREACHED
 
 
 def _news(call: core.Call) -> tuple[bool, bool, int, bool]:

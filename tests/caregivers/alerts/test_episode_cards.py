@@ -9,6 +9,7 @@ from caregivers.alerts.cards import open_cards
 from caregivers.insights.queries import timed
 from companion.alerts import actions
 from companion.alerts.restriction import restrict_from
+from companion.chat.queries import status_of
 from companion.core.tiers import Category, Tier
 from companion.models import Alert, Conversation, Turn
 from moderator.models import Circle, Member, Theme
@@ -192,3 +193,32 @@ def test_upgrading_keeps_deferred_rings_and_calls_the_lead_about_open_disclosure
 
     rung = Alert.objects.values_list("category", "state", "ring")
     assert set(rung) == {("help", "raised", 2), ("abuse", "attended", 2)}
+
+
+@pytest.mark.parametrize("why", ["they call again", "nobody arrives"])
+def test_a_helper_from_another_unit_keeps_a_call_that_sounds_again(client, resident, carer, why):
+    helper, now = StaffFactory(name="Bo Lind", units=[UnitFactory()]), timezone.now()
+    fall = call_for_help(resident, now=now - timedelta(minutes=10))
+    actions.take_due_steps(now=now - timedelta(minutes=6))
+    actions.acknowledge(alert=fall, actor=helper, now=now - timedelta(minutes=6))
+    call_for_help(resident) if why == "they call again" else actions.take_due_steps(now=now)
+
+    [card] = open_cards(helper)
+    assert (card.sounds, card.is_mine) == (True, True)
+    client.force_login(helper)
+    assert step(client, fall, "attend", seen=card.words.last_call).status_code == 200
+
+
+def test_past_alerts_name_whoever_answered_before_it_sounded_again(client, resident, carer):
+    fall = call_for_help(resident)
+    actions.attend(alert=fall, actor=StaffFactory(name="Bo Lind"))
+    call_for_help(resident)
+    step(client, fall, "resolve", outcome="helped", seen=open_cards(carer)[0].words.last_call)
+    assert 'data-label="Answered by">Bo Lind' in client.get("/portal/alerts/history/").text
+
+
+@pytest.mark.parametrize(("first", "told"), [("toilet", "unreached"), ("fall", "coming")])
+def test_a_promise_about_a_lesser_matter_does_not_hide_an_unreached_emergency(resident, carer, first, told):
+    actions.acknowledge(alert=call_for_help(resident, first), actor=carer)
+    chest = call_for_help(resident, "chest")
+    assert status_of(resident, chest.raised_at + timedelta(minutes=1))["call"]["status"] == told
