@@ -162,7 +162,9 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
 
 def call_from(circle: Circle, now: datetime) -> dict[str, Any] | None:
     """The status line for the shared screen. It names no caller, and says nothing of a disclosure."""
-    made_here = Q(events__turn__conversation=circle.conversation_id, events__turn__restricted=False)
+    # A press of Help is restricted too if it follows a disclosure, but it gives nothing away.
+    public = Q(events__turn__restricted=False) | Q(events__turn__pressed_help=True)
+    made_here = Q(events__turn__conversation=circle.conversation_id) & public
     alerts = Alert.objects.filter(made_here, resolved_at=None).select_related("responder")
     return call_shown(call_among(alerts, now), bell=True)
 

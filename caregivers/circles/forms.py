@@ -54,12 +54,8 @@ class SpokenForm(forms.Form):
         self.circle = circle
 
     def clean_member(self) -> Any:
-        if self.cleaned_data["member"] is None:
-            return None
-        member = self.circle.members.select_related("resident").filter(pk=self.cleaned_data["member"]).first()
-        if member is None:
-            raise forms.ValidationError("That person is not in this circle.")
-        return member
+        """Someone who is no longer in the circle counts as no speaker, so that the words are still screened."""
+        return self.circle.members.select_related("resident").filter(pk=self.cleaned_data["member"]).first()
 
     def clean(self) -> None:
         if self.cleaned_data.get("step") == "say" and not self.cleaned_data.get("text"):

@@ -148,13 +148,14 @@ def lounge(request: StaffRequest, pk: int) -> HttpResponse:
 def spoken(request: StaffRequest, pk: int) -> JsonResponse:
     circle = open_circle(request, pk)
     form = SpokenForm(request.POST, circle)
-    if not form.is_valid():
+    is_valid = form.is_valid()
+    if form.cleaned_data.get("step") == "help":
+        # It may be anyone who needs help, so neither the marked speaker nor a fault in another field matters.
+        return _call_for_the_room(circle, "Help", Analysis(risk=HELP_BUTTON), form.cleaned_data.get("id", ""))
+    if not is_valid:
         return JsonResponse({"notice": " ".join(str(errors[0]) for errors in form.errors.values())}, status=400)
     member, step, text = (form.cleaned_data[field] for field in ("member", "step", "text"))
     message_id = form.cleaned_data["id"]
-    if step == "help":
-        # Whoever is marked as the speaker is only the last to have spoken. It may be anyone who needs help.
-        return _call_for_the_room(circle, "Help", Analysis(risk=HELP_BUTTON), message_id)
     if member is None:
         analysis = async_to_sync(screen_guest)(text)
         if analysis.risk.tier.alerts:

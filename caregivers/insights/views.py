@@ -17,6 +17,7 @@ from caregivers.models import AuditEntry, User
 from caregivers.portal.guards import StaffRequest, for_care_staff, open_resident
 from companion.core.tiers import Tier
 from companion.models import Alert, Home
+from moderator.models import Member
 
 
 @for_care_staff
@@ -37,11 +38,11 @@ def resident_insights(request: StaffRequest, pk: int) -> HttpResponse:
     resident, form = open_resident(request, pk, "insights"), PeriodForm(request.GET)
     context: dict[str, Any] = {"tab": "insights", "form": form, "resident": resident}
     if form.is_valid():
-        context |= _charts(request.user, Q(resident=resident), form.cleaned_data["days"], quoting=True)
+        context |= _charts(request.user, Q(resident=resident), form.cleaned_data["days"], one_resident=True)
     return render(request, "caregivers/insights/resident.html", context)
 
 
-def _charts(user: User, whose: Q, length: int, quoting: bool = False) -> dict[str, Any]:
+def _charts(user: User, whose: Q, length: int, one_resident: bool = False) -> dict[str, Any]:
     home = Home.load()
     now = home.local_time()
     days = [now.date() - timedelta(days=ago) for ago in reversed(range(length))]
@@ -50,9 +51,14 @@ def _charts(user: User, whose: Q, length: int, quoting: bool = False) -> dict[st
     turns = access.turns_for(user).filter(whose, restricted=False, at__gte=since)
     hours, repeated = queries.mood_by_hour(turns, home.zone), queries.repeated(turns)
     latest = turns.filter(pk__in=[row.latest_turn_id for row in repeated])
-    words = dict(latest.values_list("pk", "text")) if quoting else {}
+    words = dict(latest.values_list("pk", "text")) if one_resident else {}
     calming = queries.what_came_before_calm(turns)
-    alerts = Alert.objects.filter(whose, resident__in=access.residents_for(user), raised_at__gte=since)
+    called = whose & Q(resident__in=access.residents_for(user))
+    if not one_resident:
+        # A guest's call, or a press of Help on a shared screen, counts wherever the circle's members live.
+        circles = Member.objects.filter(whose, circle__in=access.circles_for(user)).values("circle__conversation")
+        called |= Q(resident=None, conversation__in=circles)
+    alerts = Alert.objects.filter(called, raised_at__gte=since)
     answering = _answering(user, queries.timed(alerts, now))
     distressed, said = mood.totals(hours)
     return answering | {

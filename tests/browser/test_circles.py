@@ -63,12 +63,13 @@ def test_the_lounge_takes_words_for_whoever_is_marked_and_hides_an_emergency(sit
     for words in ("Fish and chips", "I have a pain in my chest"):
         lounge.get_by_label("What they said").fill(words)
         lounge.get_by_role("radiogroup").get_by_text("Arthur").click()
-        lounge.get_by_role("button", name="Add").click()
+        # The speaker's name has the focus, and Enter must add the words and not press Help.
+        lounge.keyboard.press("Enter")
         expect(lounge.get_by_label("What they said")).to_be_empty()
 
-    expect(lounge.locator("#status")).to_contain_text("kept off this screen")
+    expect(lounge.locator("#notice")).to_contain_text("kept off this screen")
     expect(lounge.locator("#status")).to_contain_text("I am calling someone")
-    expect(lounge.locator("#status")).not_to_contain_text("Arthur")
+    expect(lounge.get_by_role("alert")).not_to_contain_text("Arthur")
     expect(lounge.locator(".line-member")).to_have_text(["ArthurFish and chips"])
     assert (Alert.objects.get().resident, Alert.objects.get().where) == (sitting.arthur, "Lounge")
     assert violations(lounge) == []

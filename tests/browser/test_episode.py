@@ -42,6 +42,7 @@ def test_a_fall_and_help_are_answered_once_and_the_tablet_is_truthful_throughout
     tablet.get_by_role("textbox").fill("I've fallen")
     tablet.get_by_role("textbox").press("Enter")
     expect(status).to_contain_text("I am calling")
+    expect(tablet.get_by_role("button", name="Group chat")).to_be_hidden()
     tablet.get_by_role("button", name="Help").click()
 
     phone = phone_of(carer, "/portal/residents/")

@@ -1,17 +1,21 @@
 """A call from a circle sends staff to the right place and person, and the room is not told whose it is."""
 
 import json
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
 
+from caregivers.review.cases.actions import mark_missed
 from companion.alerts.actions import resolve
 from companion.chat import turns
+from companion.core.tiers import Category
 from companion.models import Alert
 from moderator.actions import start_circle
 from moderator.jobs import take_turn
 from moderator.queries import call_from, room_of
+from tests.factories import StaffFactory, TurnFactory, UnitFactory
 from tests.moderator.sitting import Sitting
 
 
@@ -79,3 +83,36 @@ def test_a_disclosure_shows_no_call_and_no_later_detail(sitting, enter):
 def test_a_call_from_their_own_tablet_meanwhile_names_both_places(sitting):
     async_to_sync(turns.store_message)(resident_id=sitting.arthur.pk, text="Help", pressed_help=True)
     assert Alert.objects.get().where == f"Garden room, or else {sitting.arthur.place}"
+
+
+@pytest.mark.parametrize(("step", "text"), [("help", ""), ("help", "\0"), ("say", "I have a pain in my chest")])
+def test_a_call_is_taken_though_the_marked_speaker_has_gone(sitting, client, step, text):
+    given = {"member": 999999, "step": step, "text": text}
+    assert client.post(f"/portal/circles/{sitting.circle.pk}/spoken/", given).status_code == 200
+    assert Alert.objects.get().where == "Garden room"
+
+
+def test_help_after_a_disclosure_still_has_its_status_line(sitting, enter):
+    enter("The night carer hit me", speaker=None)
+    enter(step="help")
+    assert shared_screen(sitting)["call"]["status"] == "calling"
+
+
+def test_a_missed_call_raised_by_staff_keeps_the_place_of_their_circle(sitting, enter):
+    enter("I have a pain in my chest")
+    mark_missed(turn=TurnFactory(resident=sitting.arthur), category=Category.FALL, raise_now=True, actor=sitting.carer)
+    assert [alert.where.split(",")[0] for alert in Alert.objects.all()] == ["Garden room", "Garden room"]
+
+
+def test_insights_count_a_call_that_is_nobodys_in_particular(sitting, enter, client):
+    enter(step="help")
+    Alert.objects.update(raised_at=timezone.now() - timedelta(minutes=5))
+
+    def is_listed(path, **query):
+        return "Someone in the circle" in client.get(path, query).text
+
+    assert is_listed("/portal/insights/")
+    assert is_listed("/portal/insights/", unit=sitting.arthur.unit_id)
+    assert not is_listed(f"/portal/residents/{sitting.arthur.pk}/insights/")
+    client.force_login(StaffFactory(units=[UnitFactory()]))
+    assert not is_listed("/portal/insights/")

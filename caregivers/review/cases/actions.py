@@ -8,6 +8,7 @@ from caregivers.models import User
 from caregivers.models.screening import MissedTurn, RetiredCase
 from companion.alerts.actions import raise_alert
 from companion.alerts.restriction import restrict_from
+from companion.alerts.whereabouts import whereabouts
 from companion.core.tiers import SAFEGUARDING, Category
 from companion.models import Alert, Turn
 
@@ -26,7 +27,8 @@ def mark_missed(*, turn: Turn, category: Category, raise_now: bool, actor: User)
         restrict_from(turn=turn)
     elif not raise_now:
         return None
-    return raise_alert(resident=turn.resident, category=category, tier=category.tier, turn=turn, now=now)
+    origin = whereabouts(turn.resident)
+    return raise_alert(resident=turn.resident, category=category, tier=category.tier, turn=turn, now=now, origin=origin)
 
 
 @transaction.atomic

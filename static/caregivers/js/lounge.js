@@ -6,31 +6,31 @@ import { CircleLines, whoseTurn } from "../../moderator/js/lines.js";
 import { stayConnected } from "./live.js";
 
 const OFFLINE = "This screen is not connected. If someone needs help, use the call bell.";
+const PATIENCE_MS = 10000;
 
-const [form, input, status, turn] = ["spoken", "message", "status", "circle-turn"].map((id) => document.getElementById(id));
+const parts = ["spoken", "message", "status", "notice", "circle-turn"];
+const [form, input, status, notice, turn] = parts.map((id) => document.getElementById(id));
 const lines = new CircleLines(new Reading(document.getElementById("scroller"), document.getElementById("more")));
 const speaking = new Speaking(() => {});
 // Kept until the server has the words, so that pressing again cannot store them twice.
 let unsent = { words: null, id: null };
 let addressed = "";
-let notice = "";
-let call = null;
 
-// With the link down, the last word on a call may no longer be true.
-function tell(latest) {
-  notice = latest;
-  const shown = notice === OFFLINE ? null : call;
-  const text = [shown?.text, notice].filter(Boolean).join(" ");
-  if (status.textContent !== text) status.textContent = text;
-  status.dataset.status = shown?.status ?? "";
-  status.hidden = !text;
+// Writing the same words again would make a screen reader repeat them.
+function show(line, text) {
+  if (line.textContent !== text) line.textContent = text;
+  line.hidden = !text;
+}
+
+function showStatus(call) {
+  show(status, call?.text ?? "");
+  status.dataset.status = call?.status ?? "";
 }
 
 stayConnected(document.body.dataset.socket, {
-  onFrame({ circle, call: latest }) {
+  onFrame({ circle, call }) {
     if (!circle) return;
-    call = latest;
-    tell(notice === OFFLINE ? "" : notice);
+    showStatus(call);
     // The residents' own lines were said aloud already.
     const newest = lines.show(circle.lines).at(-1);
     if (newest && newest.speaker !== "member") speaking.add({ text: newest.text, speaker: newest.name });
@@ -41,7 +41,8 @@ stayConnected(document.body.dataset.socket, {
     if (asked && circle.turn !== addressed && !input.value) asked.checked = true;
     addressed = circle.turn;
   },
-  onLost: () => tell(OFFLINE),
+  // With the link down, the last word on a call may no longer be true.
+  onLost: () => showStatus({ text: OFFLINE }),
   onRefused: () => location.reload(),
 });
 
@@ -52,17 +53,20 @@ form.addEventListener("submit", async (event) => {
   if (unsent.words !== words) unsent = { words, id: newId() };
   body.set("id", unsent.id);
   try {
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body, headers: { Accept: "application/json" } });
-    tell((await response.json()).notice);
+    const request = { method: "POST", body, headers: { Accept: "application/json" } };
+    const response = await fetch(form.getAttribute("action"), { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+    show(notice, (await response.json()).notice);
     unsent = { words: null, id: null };
     if (response.ok && body.get("step") === "say" && input.value === body.get("text")) input.value = "";
   } catch {
-    tell("That was not recorded. If someone needs help, use the call bell.");
+    show(notice, "That may not have been recorded. If someone needs help, use the call bell.");
   }
 });
 
-input.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+// Left to the browser, Enter on a speaker's name would press the form's first button, which is Help.
+form.addEventListener("keydown", (event) => {
+  const isNewLine = event.target === input && event.shiftKey;
+  if (event.key !== "Enter" || isNewLine || event.isComposing || event.target.matches("button")) return;
   event.preventDefault();
   form.requestSubmit(document.getElementById("add"));
 });
