@@ -7,9 +7,10 @@ from django.views.decorators.http import require_safe
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
+from caregivers.admissions.api import AdmittingResidentViewSet
 from caregivers.alerts.api import AlertViewSet
 from caregivers.circles.api import CircleViewSet
-from caregivers.residents.api import ComfortTopicViewSet, NoteViewSet, ResidentViewSet
+from caregivers.residents.api import ComfortTopicViewSet, NoteViewSet
 from caregivers.review.transcripts.api import ConversationViewSet, TurnViewSet
 
 
@@ -22,7 +23,7 @@ def docs(request: HttpRequest) -> HttpResponse:
 router = DefaultRouter()
 router.include_format_suffixes = False
 router.register("alerts", AlertViewSet, "alert")
-router.register("residents", ResidentViewSet, "resident")
+router.register("residents", AdmittingResidentViewSet, "resident")
 router.register("notes", NoteViewSet, "note")
 router.register("comfort-topics", ComfortTopicViewSet, "comfort-topic")
 router.register("conversations", ConversationViewSet, "conversation")

@@ -12,11 +12,13 @@ from django.utils.html import format_html
 from caregivers import access
 from caregivers.admin.base import KeptAdmin, ResidentDataAdmin, actor
 from caregivers.admin.inlines import MergingInline
+from caregivers.admissions.actions import admit_by_hand
+from caregivers.admissions.forms import AsksAboutLikeness
+from caregivers.portal.forms import EditForm
 from caregivers.residents.actions import (
     CARE_FIELDS,
     SENIOR_FIELDS,
     Particular,
-    admit,
     change_profile,
     keep_note,
     remove_particular,
@@ -26,6 +28,10 @@ from caregivers.residents.actions import (
 from companion.models import AvoidedTopic, ComfortTopic, KeyPerson, Note, Resident
 
 PROFILE = [*SENIOR_FIELDS, *CARE_FIELDS]
+
+
+class AddResidentForm(AsksAboutLikeness, EditForm):
+    pass
 
 
 class KeyPeople(MergingInline):
@@ -64,12 +70,20 @@ class ResidentAdmin(ResidentDataAdmin, KeptAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Resident]:
         return access.residents_for(actor(request))
 
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, *args, **kwargs, form=self.form if obj else AddResidentForm)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        """The question is drawn only when an admission comes back to be corrected."""
+        asks = obj is None and request.method == "POST"
+        return ["despite_likeness", *self.fields] if asks else self.fields
+
     def save_model(self, request: HttpRequest, obj: Resident, form: Any, change: bool) -> None:
         if change:
             changes = {name: form.cleaned_data[name] for name in form.changed_data if name in PROFILE}
             change_profile(resident=obj, changes=changes, actor=actor(request))
         else:
-            obj.pk = admit(details={name: getattr(obj, name) for name in PROFILE}, actor=actor(request)).pk
+            obj.pk = admit_by_hand(details={name: getattr(obj, name) for name in PROFILE}, actor=actor(request)).pk
         if "paused" in form.changed_data:
             set_paused(resident=obj, paused=obj.paused, actor=actor(request))
 

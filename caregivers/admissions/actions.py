@@ -45,7 +45,7 @@ def _readmit(resident: Resident, details: Details, actor: User | str) -> None:
 
 @transaction.atomic
 def admit_by_hand(*, details: dict[str, object], actor: User) -> Resident:
-    """The form has already asked about anyone who looks like a double, or like someone who was erased."""
+    """The caller has already asked about anyone who looks like a double, or like someone who was erased."""
     resident = admit(details=details, actor=actor)
     if was_erased(resident):
         _readmit(resident, details_of(resident), actor)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from caregivers.admissions.queries import details_of, likely_doubles, read_file, was_erased
+from caregivers.admissions.queries import likeness_of, read_file
 from caregivers.admissions.roster.columns import lacking, recognise
 from caregivers.admissions.roster.identity import IDENTIFYING
 from caregivers.admissions.roster.questions import LEAVE_OUT, NEW, READMIT, Answers, RosterQuestion, describe, same_as
@@ -15,7 +15,6 @@ from companion.models import Resident
 
 # Django refuses a request with more than 1,000 fields.
 QUESTIONS_AT_ONCE = 100
-MOST_DOUBLES_NAMED = 4
 
 _HELP = {
     Field.RECORD_ID: "Their number in your own records. Later imports find them by it.",
@@ -27,7 +26,7 @@ _HELP = {
 }
 
 
-class AdmissionForm(ProfileForm):
+class AsksAboutLikeness(forms.Form):
     """Asks, as an import does, before admitting someone who may be here already or who was erased."""
 
     despite_likeness = forms.BooleanField(label="I have checked. Admit them as a new resident.", required=False)
@@ -37,25 +36,14 @@ class AdmissionForm(ProfileForm):
         super().clean()
         if self.errors:
             return
-        self.likeness = _likeness(Resident(**{name: self.cleaned_data[name] for name in ("record_id", *IDENTIFYING)}))
+        self.likeness = likeness_of(Resident(**{name: self.cleaned_data[name] for name in ("record_id", *IDENTIFYING)}))
         if self.likeness and not self.cleaned_data["despite_likeness"]:
             self.add_error("despite_likeness", self.likeness)
 
+
+class AdmissionForm(AsksAboutLikeness, ProfileForm):
     def changes(self) -> dict[str, object]:
         return {name: value for name, value in super().changes().items() if name != "despite_likeness"}
-
-
-def _likeness(newcomer: Resident) -> str:
-    if Resident.objects.filter(record_id=newcomer.record_id).exists():
-        # The id itself is refused, and no tick can get past that.
-        return ""
-    reasons = []
-    if doubles := likely_doubles(newcomer, Resident.objects.select_related("unit"))[:MOST_DOUBLES_NAMED]:
-        named = "; ".join(describe(details_of(double)) for double in doubles)
-        reasons.append(f"Clara may already have this person, perhaps among those who have left: {named}.")
-    if was_erased(newcomer):
-        reasons.append("This looks like someone whose record was erased. Admit them only if they have come back.")
-    return " ".join(reasons)
 
 
 class RosterUploadForm(forms.Form):
@@ -130,7 +118,7 @@ class QuestionsForm(forms.Form):
 
 def _choices(question: RosterQuestion, user: User) -> list[tuple[str, str]]:
     choices = [(same_as(known.record_id), _same_person(known)) for known in question.candidates]
-    holder = f" {question.holder.details['first_name']}’s is kept, under another id." if question.holder else ""
+    holder = f" {question.holder.details['first_name']}’s record is kept, under another id." if question.holder else ""
     if not question.was_erased:
         choices.append((NEW, f"A different person: start a new record.{holder}"))
     elif user.is_manager:

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from caregivers.admissions.roster.dates import Order
 from caregivers.admissions.roster.identity import IDENTIFYING, Identity, erasure_marks
 from caregivers.admissions.roster.plan import ImportPlan, UnitNames, make_plan
-from caregivers.admissions.roster.questions import Answers
+from caregivers.admissions.roster.questions import Answers, describe
 from caregivers.admissions.roster.reading import read_roster
 from caregivers.admissions.roster.register import Known, Register
 from caregivers.admissions.roster.table import Table, read_table
@@ -18,6 +18,8 @@ from caregivers.models import User
 from caregivers.models.admission import ErasedIdentity, FormerRecord, FormerUnitName, RosterUpload
 from companion.models import Home, Resident, Unit
 from companion.providers.child_reader import ChildReader, TooDemanding
+
+MOST_DOUBLES_NAMED = 4
 
 _reader = ChildReader(most_seconds=120)
 
@@ -54,6 +56,23 @@ def likely_doubles(resident: Resident, among: QuerySet[Resident]) -> QuerySet[Re
     register = Register(known_residents(others))
     alike = [*register.resembling(Identity.of(details_of(resident))), *register.with_id_like(resident.record_id)]
     return others.filter(pk__in=[one.pk for one in alike])
+
+
+def likeness_of(newcomer: Resident, *, only_if_plain: bool = False) -> str:
+    """What to ask before admitting them, if anything. A double is plain if the name and the birthday are the same."""
+    if Resident.objects.filter(record_id=newcomer.record_id).exists():
+        # The id itself is refused, and no answer can get past that.
+        return ""
+    doubles = [details_of(one) for one in likely_doubles(newcomer, Resident.objects.select_related("unit"))]
+    if only_if_plain:
+        person = Identity.of(details_of(newcomer))
+        doubles = [one for one in doubles if person.born and Identity.of(one) == person]
+    reasons = []
+    if named := "; ".join(map(describe, doubles[:MOST_DOUBLES_NAMED])):
+        reasons.append(f"Clara may already have this person, perhaps among those who have left: {named}.")
+    if was_erased(newcomer):
+        reasons.append("This looks like someone whose record was erased. Admit them only if they have come back.")
+    return " ".join(reasons)
 
 
 def was_erased(resident: Resident) -> bool:

@@ -19,6 +19,7 @@ from caregivers.models.admission import RosterUpload
 from caregivers.portal.guards import StaffRequest, for_senior_staff
 
 PER_PAGE = 100
+MOST_ACCENTED_NAMES = 6
 
 
 @for_senior_staff
@@ -94,10 +95,13 @@ def _preview(request: StaffRequest, held: RosterUpload) -> HttpResponse:
     audit.record(actor=request.user, kind=AuditEntry.Kind.READ, what="roster preview")
     # Changes to people already here need the closest look.
     steps = sorted(plan.steps, key=lambda step: (not step.changed and not step.kept, step.known is not None))
+    # A file in another code page reads without error, and only a person can see that its letters are wrong.
+    names = (f"{step.details['first_name']} {step.details['last_name']}".strip() for step in steps)
     context = {
         "plan": plan,
         "questions": questions,
         "page_obj": Paginator(steps, PER_PAGE).get_page(request.GET.get("page")),
+        "accented": [name for name in names if not name.isascii()][:MOST_ACCENTED_NAMES],
         "sheet": held.sheet,
         "date_order": order,
         "used": [(field.label, held.headings[held.mapping[field]]) for field in Field if field in held.mapping],

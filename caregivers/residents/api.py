@@ -51,21 +51,14 @@ class ConsentSerializer(serializers.Serializer):
     note = serializers.CharField(max_length=500, default="", allow_blank=True)
 
 
-class ResidentViewSet(CreateModelMixin, ScopedViewSet):
-    """Everyone that you may see, including those who have left. Senior staff admit; chat is off until consent."""
+class ResidentViewSet(ScopedViewSet):
+    """Everyone that you may see, including those who have left."""
 
     serializer_class = ResidentSerializer
     record_id_field = "record_id"
 
     def visible(self) -> QuerySet[Resident]:
         return access.residents_for(self.user).select_related("unit").prefetch_related("key_people", "avoided_topics")
-
-    def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        self._require_senior("admit a resident")
-        return super().create(request, *args, **kwargs)
-
-    def perform_create(self, serializer: serializers.BaseSerializer) -> None:
-        serializer.instance = actions.admit(details=serializer.validated_data, actor=self.user)
 
     def partial_update(self, request: Request, pk: str) -> Response:
         """Changes the profile, or pauses chat. Names, record id, date of birth and unit are for senior staff."""

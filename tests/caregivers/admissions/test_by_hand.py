@@ -3,7 +3,9 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
+from caregivers.accounts.actions import make_api_token
 from caregivers.admissions.actions import remember_erased
+from caregivers.admissions.queries import details_of, erasure_digests
 from caregivers.models import AuditEntry
 from caregivers.models.admission import ErasedIdentity
 from companion.models import Resident
@@ -48,3 +50,44 @@ def test_someone_erased_comes_back_only_once_checked_and_that_is_audited(client,
     admit(client, record_id="A1", despite_likeness="on")
     assert AuditEntry.objects.filter(what="admitted again after erasure", resident__record_id="A1").exists()
     assert not ErasedIdentity.objects.exists()
+
+
+@pytest.fixture(params=["Ivy Thornton, born 12 Mar 1938", "whose record was erased"])
+def doubt(request, home):
+    """What Clara should say of Ivy, whom it has or has erased."""
+    ivy = ResidentFactory(record_id="A1", **IVY)
+    if "erased" in request.param:
+        remember_erased(resident=ivy)
+        ivy.delete()
+    return request.param
+
+
+def test_the_api_asks_too_but_admits_a_mere_namesake(client, nurse, doubt):
+    def post(**data):
+        token = {"HTTP_AUTHORIZATION": f"Bearer {make_api_token(user=nurse)}"}
+        return client.post("/api/v1/residents/", {"record_id": "new", **IVY, **data}, "application/json", **token)
+
+    refusal = post()
+    assert refusal.status_code == 409
+    assert doubt in refusal.json()["detail"]
+    assert post(record_id="namesake", date_of_birth=None).status_code == 201
+    assert post(despite_likeness=True).json()["record_id"] == "new"
+    assert not ErasedIdentity.objects.filter(digest__in=erasure_digests(details_of(Resident(**IVY)))).exists()
+
+
+def test_the_admin_asks_too(client, manager, doubt):
+    address = reverse("admin:companion_resident_add")
+    blank = client.get(address)
+    forms = [
+        blank.context["adminform"].form,
+        *(one.formset.management_form for one in blank.context["inline_admin_formsets"]),
+    ]
+    typed = {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
+    typed |= {"record_id": "new", **IVY}
+    assert TICK not in blank.text
+
+    assert doubt in client.post(address, typed).text
+    assert not Resident.objects.filter(record_id="new").exists()
+
+    client.post(address, typed | {"despite_likeness": "on"})
+    assert Resident.objects.filter(record_id="new").exists()
