@@ -88,6 +88,8 @@ class Manifest(Version):
     # How many rows each table has.
     rows: dict[str, NonNegativeInt]
     members: dict[str, StoredFile]
+    # Where a restore looks for who has been erased since. The first release did not give it.
+    data_folder: str = ""
 
     @property
     def summary(self) -> str:
@@ -112,6 +114,8 @@ def write(path: Path, files: dict[str, Path], rows: dict[str, int], made_at: dat
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
                 members = {name: _add(archive, name, source) for name, source in files.items()}
                 manifest = Manifest(format=FORMAT, release=RELEASE, made_at=made_at, rows=rows, members=members)
+                # As a URI, because a folder's name need not be text that JSON can hold.
+                manifest.data_folder = Path(settings.CLARA_DATA_DIR).resolve().as_uri()
                 archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
                 archive.comment = BLANK_SEAL
             seal(file)

@@ -3,9 +3,12 @@
 import shutil
 import sqlite3
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from urllib.parse import unquote
 
 from django import db
 from django.conf import settings
@@ -16,6 +19,8 @@ from django.utils import timezone
 from caregivers import audit
 from caregivers.alerts.jobs import HEARTBEAT_EVERY
 from caregivers.models import User
+from caregivers.records.erasure import ledger
+from caregivers.records.erasure.actions import begin_erasing_again, finish_on_disk, resume_erasures
 from clara_site.backup import archive, database, disk
 from clara_site.backup.archive import RELEASE, Manifest
 from clara_site.backup.disk import Refused, explained
@@ -26,7 +31,26 @@ SECRET_BYTES = 4096
 SILENT_FOR = HEARTBEAT_EVERY + timedelta(seconds=4)
 
 
-def restore(path: Path) -> Manifest:
+@dataclass(frozen=True)
+class Restored:
+    manifest: Manifest
+    # How many of its residents had been erased since it was made.
+    erased: int
+    # Whether the data folder that it was made from could be asked about that.
+    old_folder_read: bool
+
+
+def restore(path: Path) -> Restored:
+    restored = _load(path)
+    if restored.erased:
+        # If this is cut short, the server finishes it, as it does any erasure.
+        with _secret_in(archive.place_of(archive.SECRET)):
+            resume_erasures(actor=audit.CONSOLE)
+        finish_on_disk(at_once=True)
+    return restored
+
+
+def _load(path: Path) -> Restored:
     with explained(f"Cannot restore {path}"), archive.opened(path) as backup, disk.workspace() as folder:
         require_empty()
         require_stopped()
@@ -36,6 +60,8 @@ def restore(path: Path) -> Manifest:
         database.bring_up_to_date()
         if unknown := database.Schema().unknown:
             raise Refused(f"A newer release of Clara has set this home up ({unknown[0]}). Restore with that one.")
+        old_lines = _ledger_of_old_folder(backup.manifest)
+        ledger_lines = ledger.read(Path(settings.CLARA_DATA_DIR)) | (old_lines or set())
         files = Placing(folder, set(backup.manifest.members))
         try:
             with transaction.atomic(), database.connect(folder / archive.DATABASE) as copy:
@@ -43,6 +69,10 @@ def restore(path: Path) -> Manifest:
                 # Someone may have set the home up while the archive was being unpacked.
                 require_empty()
                 database.load(copy)
+                with _secret_in(folder / archive.SECRET):
+                    erased = ledger.erased_since(backup.manifest.made_at, ledger_lines)
+                begin_erasing_again(numbers=erased)
+                ledger.add(ledger_lines)
                 # The stored heartbeat is the old server's, and would make escalation look as if it were running.
                 Home.objects.update(escalation_ran_at=None)
                 audit.changed(audit.CONSOLE, f"restored the backup of {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC")
@@ -57,7 +87,26 @@ def restore(path: Path) -> Manifest:
         finally:
             ContentType.objects.clear_cache()
         files.remove_others()
-        return backup.manifest
+        return Restored(backup.manifest, len(erased), old_lines is not None)
+
+
+def _ledger_of_old_folder(manifest: Manifest) -> set[str] | None:
+    """None if the folder has gone or cannot be read. A failed disk must not stop the restore that it calls for."""
+    folder = Path(unquote(manifest.data_folder.removeprefix("file://"), errors="surrogateescape"))
+    with suppress(OSError):
+        if manifest.data_folder and folder.is_dir():
+            return ledger.read(folder)
+    return None
+
+
+@contextmanager
+def _secret_in(file: Path) -> Iterator[None]:
+    """This process began with the empty home's key, and the restored home's digests are made with its own."""
+    earlier, settings.SECRET_KEY = settings.SECRET_KEY, file.read_text().strip()
+    try:
+        yield
+    finally:
+        settings.SECRET_KEY = earlier
 
 
 def _check_secret(file: Path, backup: archive.Archive) -> None:

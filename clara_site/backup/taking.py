@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db.models import FileField
 from django.utils import timezone
 
+from caregivers.records.erasure.ledger import LEDGER
 from caregivers.records.traces import BACKUP_WORKSPACE
 from clara_site.backup import archive, database, disk
 from clara_site.backup.archive import Manifest
@@ -65,7 +66,7 @@ def _check_destination(path: Path) -> None:
     if not path.parent.is_dir():
         raise Refused(f"Cannot write {path}: there is no folder {path.parent}.")
     data = Path(settings.CLARA_DATA_DIR).resolve()
-    names = [archive.SECRET, *archive.OPTIONAL, "models", BACKUP_WORKSPACE]
+    names = [archive.SECRET, *archive.OPTIONAL, LEDGER, "models", BACKUP_WORKSPACE]
     names += [f"clara.sqlite3{suffix}" for suffix in ("", "-wal", "-shm", "-journal")]
     if any(path.is_relative_to(own.resolve()) for own in [Path(settings.MEDIA_ROOT), *(data / name for name in names)]):
         raise Refused(f"{path} is among the home's own files. Put the backup somewhere else.")

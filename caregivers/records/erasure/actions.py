@@ -6,6 +6,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import CharField
 from django.db.models.functions import Cast
+from django.utils import timezone
 
 from caregivers import audit
 from caregivers.admissions.actions import remember_erased
@@ -14,10 +15,11 @@ from caregivers.models.admission import RosterUpload
 from caregivers.models.deletion import Erasure
 from caregivers.records import belongings
 from caregivers.records.deletion import BATCH, delete_rows, short_transaction
+from caregivers.records.erasure import ledger
 from caregivers.records.erasure.queries import awaiting_clean_disk, partly_erased
 from caregivers.records.erasure.shared_reports import remove_from_report, shared_reports
 from caregivers.records.traces import clear_traces
-from companion.models import Alert, Check, Resident
+from companion.models import Alert, Check, Device, Resident
 from companion.runtime import nudges
 from moderator.models import Member
 
@@ -54,6 +56,16 @@ def erase_resident(*, resident: Resident, actor: User) -> None:
     transaction.on_commit(finish_on_disk)
 
 
+def begin_erasing_again(*, numbers: list[int]) -> None:
+    """For erased residents whom a backup holds. Whatever stood in the way then was settled before they were erased."""
+    now = timezone.now()
+    Resident.objects.filter(pk__in=numbers).update(presence=Resident.Presence.DISCHARGED, legal_hold=False)
+    Device.objects.filter(resident__in=numbers, revoked_at=None).update(revoked_at=now)
+    Check.objects.filter(resident__in=numbers).delete()
+    delete_rows(Alert.objects.filter(resident__in=numbers, resolved_at=None))
+    Erasure.objects.bulk_create([Erasure(resident_number=number) for number in numbers], ignore_conflicts=True)
+
+
 def resume_erasures(*, actor: str) -> None:
     """One that a legal hold has overtaken waits until the hold is lifted."""
     for resident in partly_erased():
@@ -74,6 +86,7 @@ def _delete_everything(resident: Resident, actor: User | str) -> None:
     with transaction.atomic():
         if _may_go_on(resident):
             remember_erased(resident=resident)
+    ledger_lines = ledger.lines_for(resident)
     for report in list(shared_reports(resident)):
         with short_transaction():
             if _may_go_on(resident):
@@ -91,6 +104,8 @@ def _delete_everything(resident: Resident, actor: User | str) -> None:
         # Any that was asked for in the meantime.
         for report in list(shared_reports(resident)):
             remove_from_report(report=report, resident=resident)
+        # Only now, because a restore takes the ledger's word over a legal hold in the backup.
+        ledger.add(ledger_lines)
         delete_rows(Resident.objects.filter(pk=resident.pk))
         _forget_what_the_admin_deleted()
         RosterUpload.objects.filter(rows__icontains=resident.record_id).delete()

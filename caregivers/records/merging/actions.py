@@ -1,6 +1,7 @@
 """Making one record of two that are the same person."""
 
 import json
+from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
@@ -13,13 +14,14 @@ from caregivers.admissions.roster.identity import IDENTIFYING
 from caregivers.assistant.models.reports import Report
 from caregivers.models import User
 from caregivers.models.admission import FormerRecord
+from caregivers.models.screening import BaselineChange
 from caregivers.models.submissions import UnsavedForm
 from caregivers.records.merging.queries import merged_profile, obstacle
 from caregivers.records.merging.rows import MergeRefusal, join_rows
 from caregivers.records.merging.rules import RULES
 from companion.models import Resident
 from companion.runtime import nudges
-from moderator.models import Circle, Line
+from moderator.models import Circle, ComfortFeedback, Line
 
 
 @transaction.atomic
@@ -32,7 +34,7 @@ def merge_residents(*, kept: Resident, dropped: Resident, actor: User) -> None:
     if reason := obstacle(kept, dropped):
         raise MergeRefusal(reason)
     merged = merged_profile(kept, dropped)
-    _keep_former_record(dropped)
+    former, judgements = _keep_former_record(dropped), _judgements_of(kept, dropped)
     if merged.left_at and dropped.left_at:
         # Undoing a leaving restores the tablets that were revoked at its very moment.
         dropped.devices.filter(revoked_at=dropped.left_at).update(revoked_at=merged.left_at)
@@ -40,6 +42,10 @@ def merge_residents(*, kept: Resident, dropped: Resident, actor: User) -> None:
     _renumber_in_reports(dropped.pk, kept.pk)
     _renumber_in_unsaved_forms(dropped.pk, kept.pk)
     join_rows(kept, dropped, RULES)
+    joined = _judgements_of(kept)
+    if set_aside := [row for key, row in judgements.items() if key not in joined]:
+        former.details["set_aside"] = set_aside
+        former.save(update_fields=["details"])
     if (merged.consent, merged.consent_note) != (kept.consent, kept.consent_note):
         # The kept record's own decision, and its note, give way to the more cautious one.
         _keep_former_record(kept)
@@ -52,16 +58,31 @@ def merge_residents(*, kept: Resident, dropped: Resident, actor: User) -> None:
         nudges.alert_changed(resident.pk)
 
 
-def _keep_former_record(resident: Resident) -> None:
-    fields = [field for field in Resident._meta.concrete_fields if field.name not in ("id", "imported")]
+def _judgements_of(*residents: Resident) -> dict[tuple[str, int], dict[str, Any]]:
+    """Flags of a change, and verdicts on comfort topics. Where both records have the same one, only one can stand."""
+    flags = BaselineChange.objects.filter(resident__in=residents).select_related("seen_by")
+    verdicts = ComfortFeedback.objects.filter(member__resident__in=residents).select_related("given_by")
+    found: dict[tuple[str, int], dict[str, Any]] = {}
+    for flag in flags:
+        seen = {"seen_by": str(flag.seen_by or ""), "seen_at": str(flag.seen_at or "")}
+        found["flag", flag.pk] = {"flag": flag.summary, "noticed_at": str(flag.noticed_at), **seen}
+    for verdict in verdicts:
+        given = {"given_by": str(verdict.given_by or ""), "given_at": str(verdict.given_at)}
+        found["verdict", verdict.pk] = {"comfort_topic": verdict.topic, "helped": verdict.helped, **given}
+    return found
+
+
+def _keep_former_record(resident: Resident) -> FormerRecord:
+    fields = [field for field in Resident._meta.concrete_fields if field.name != "imported"]
     values = {field.name: getattr(resident, field.name) for field in fields}
     values |= {field.name: str(values[field.name] or "") for field in fields if field.is_relation}
     profile = json.loads(json.dumps(values, cls=DjangoJSONEncoder))
-    FormerRecord.objects.create(resident=resident, record_id=resident.record_id, details=profile)
+    former = FormerRecord.objects.create(resident=resident, record_id=resident.record_id, details=profile)
     # Staff may have corrected the id or the name by hand, while the roster still has its own.
     if any(resident.imported.get(name, profile[name]) != profile[name] for name in ("record_id", *IDENTIFYING)):
         as_listed = profile | resident.imported
         FormerRecord.objects.create(resident=resident, record_id=as_listed["record_id"], details=as_listed)
+    return former
 
 
 def _renumber_in_circles(old: int, new: int) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from caregivers.assistant.models.reports import Report
 from caregivers.models import AuditEntry, Delivery, Role
 from caregivers.models.deletion import Erasure
+from caregivers.models.screening import BaselineChange
 from caregivers.models.submissions import UnsavedForm
 from caregivers.records.actions import record_leaving, record_return
 from caregivers.records.erasure.actions import erase_resident
@@ -17,10 +18,11 @@ from companion.alerts.actions import attend
 from companion.devices.actions import add_device
 from companion.devices.queries import device_for
 from companion.models import Alert, AlertEvent, Check, Resident, Turn
+from moderator.actions import plan_circle
 from moderator.core.moves import Move
 from moderator.core.vocabulary import Phase, Strategy
 from moderator.core.vocabulary import Role as Speaker
-from moderator.models import Circle, Theme
+from moderator.models import Circle, ComfortFeedback, Theme
 from tests.caregivers.records.everything import fill_every_table, related_tables
 from tests.factories import (
     ChannelFactory,
@@ -204,3 +206,17 @@ def test_a_nurse_cannot_merge(client, resident, double):
     client.force_login(StaffFactory(role=Role.NURSE), "django.contrib.auth.backends.ModelBackend")
     page = reverse("merge_residents", args=[resident.pk, double.pk])
     assert client.post(page, {"same_person": "on"}).status_code == 403
+
+
+def test_a_flag_or_a_verdict_that_gives_way_is_kept_in_the_former_record(resident, double, manager, merge, bank):
+    now, counts = timezone.now(), {"count": 9, "days": 1, "usual": 1, "usual_days": 14}
+    circle = plan_circle(theme=Theme.objects.first(), residents=[resident, double], actor=manager, companions=1)
+    for whose, seen_by, helped in ((resident, manager, False), (double, None, True)):
+        seen = {"seen_by": seen_by, "seen_at": seen_by and now}
+        whose.baseline_changes.create(kind="night", noticed_at=now, noticed_on=now.date(), **counts, **seen)
+        circle.members.get(resident=whose).feedback.create(topic="roses", helped=helped)
+    merge()
+
+    assert (BaselineChange.objects.get().seen_by, ComfortFeedback.objects.get().helped) == (None, True)
+    flag, verdict = resident.former_records.get().details["set_aside"]
+    assert (flag["seen_by"], verdict["comfort_topic"], verdict["helped"]) == (str(manager), "roses", False)
