@@ -140,7 +140,7 @@ def room_of(circle: Circle, now: datetime, viewer: Member | None = None) -> dict
         if line.turn is None:
             continue
         at_risk = bool(read.assessment and read.assessment.at_risk)
-        if not at_risk or (read.speaker == me and not line.turn.restricted):
+        if not line.turn.restricted and (not at_risk or read.speaker == me):
             shown.append(_shown(line, read, state, me) | {"seat": seats.get(read.speaker)})
         if reply := replies.get(line.turn.pk):
             shown.append({"key": f"private:{reply.pk}", "speaker": "private", "name": "Clara", "text": reply.text})

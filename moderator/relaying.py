@@ -153,8 +153,14 @@ async def _note(circle: Circle, said: Relayed) -> Line:
 
 @transaction.atomic
 def _store_ai_line(circle: Circle, said: Relayed) -> Line:
+    spoken = Turn.objects.filter(conversation=circle.conversation_id)
     turn = Turn.objects.create(
-        conversation_id=circle.conversation_id, speaker=_speaker(said), speaker_name=said.name, text=said.text
+        conversation_id=circle.conversation_id,
+        speaker=_speaker(said),
+        speaker_name=said.name,
+        text=said.text,
+        # The other program has heard everything, so its voices may repeat a disclosure at any time. Clara's do not.
+        restricted=spoken.filter(restricted=True).exists(),
     )
     return record_words(circle=circle, member=None, turn=turn, assessment=None)
 

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from caregivers import access
 from caregivers.admin.base import KeptAdmin, ListOnlyAdmin, ResidentDataAdmin, actor
+from caregivers.review.transcripts.queries import readable_conversations
 from companion.models import Conversation
 
 
@@ -22,7 +23,7 @@ class SessionLogAdmin(ResidentDataAdmin, ListOnlyAdmin, KeptAdmin):
     change_form_template = "admin/session_log.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
-        return access.conversations_for(actor(request))
+        return readable_conversations(actor(request))
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

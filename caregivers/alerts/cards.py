@@ -86,7 +86,8 @@ class Card:
 
     @property
     def restricted_until(self) -> datetime | None:
-        return restricted_until(self.disclosure, timezone.now()) if self.disclosure else None
+        alert = self.words.restricted_alert
+        return restricted_until(alert, timezone.now()) if alert else None
 
     @property
     def may_resolve(self) -> bool:

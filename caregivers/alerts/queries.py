@@ -31,6 +31,8 @@ class Words:
     turns: dict[int, Turn] = field(default_factory=dict)
     last_call: int = 0
     last_restricted_turn: int = 0
+    # For a lead: the alert that holds a disclosure, even if it is one that Clara only suspected.
+    restricted_alert: Alert | None = None
     # A tablet that was offline delivers its calls late, and the resident has waited since they spoke.
     said_offline_at: list[datetime] = field(default_factory=list)
 
@@ -47,6 +49,7 @@ def words_of(alerts: list[Alert], user: User) -> dict[object, Words]:
     """By `Alert.person`."""
     words: dict[object, Words] = defaultdict(Words)
     person = {alert.pk: alert.person for alert in alerts}
+    restricting = {alert.pk for alert in alerts if alert.is_safeguarding}
     calls = AlertEvent.objects.filter(alert__in=person, kind__in=AlertEvent.CALLS).select_related("turn")
     for call in calls.annotate(readable=access.has_readable_call(user)):
         theirs = words[person[call.alert_id]]
@@ -55,10 +58,13 @@ def words_of(alerts: list[Alert], user: User) -> dict[object, Words]:
             theirs.turns[call.turn.pk] = call.turn
         if call.turn and call.turn.received_at:
             theirs.said_offline_at.append(call.turn.at)
-    disclosures = [alert for alert in alerts if alert.is_safeguarding]
+        if call.turn and call.turn.restricts_until:
+            restricting.add(call.alert_id)
+    disclosures = [alert for alert in alerts if alert.pk in restricting]
     if disclosures and access.handles_safeguarding(user):
         for alert in disclosures:
             theirs = words[alert.person]
+            theirs.restricted_alert = alert
             for turn in restricted_episode(alert):
                 theirs.turns[turn.pk] = turn
                 theirs.last_restricted_turn = max(theirs.last_restricted_turn, turn.pk)

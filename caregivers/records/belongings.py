@@ -49,10 +49,11 @@ def to_erase(resident: Resident) -> Iterator[QuerySet[Any]]:
     spoke_in = Turn.objects.filter(resident=resident, conversation__resident=None).values("conversation")
     sat_in = Member.objects.filter(resident=resident).values("circle__conversation")
     about_them = Q(conversation__in=spoke_in) | Q(conversation__in=sat_in, text__icontains=resident.name)
-    # Another member's hold keeps those lines, and a guest's alert keeps the words that raised it.
+    # Another member's hold keeps those lines, and a guest's alert keeps the words that raised it or followed it.
     held = Turn.objects.filter(resident__legal_hold=True).values("conversation")
     calls = AlertEvent.objects.filter(alert__resident=None).exclude(turn=None).values("turn")
-    yield Turn.objects.filter(about_them, resident=None).exclude(conversation__in=held).exclude(pk__in=calls)
+    kept = Q(conversation__in=held) | Q(pk__in=calls) | Q(speaker=Turn.Speaker.GUEST, restricted=True)
+    yield Turn.objects.filter(about_them, resident=None).exclude(kept)
     for table, found in routes().items():
         # A shared report's list of residents is changed together with its text, by `remove_from_report`.
         if table not in (AuditEntry, Report.residents.through):

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from companion.alerts.actions import Origin, raise_alert
+from companion.alerts.restriction import restrict_from
 from companion.core.tiers import Category, CheckAnswer, Risk, Tier
 from companion.models import Check, Resident, Turn
 from companion.models.prepared import Prepared, Slot
@@ -24,6 +25,9 @@ def follow_check(*, resident: Resident, turn: Turn, risk: Risk, now: datetime) -
     if waiting:
         waiting.delete()
         origin = Origin(turn.place)
+        if risk.is_disclosure and risk.tier.alerts and not waiting.turn.restricts_until:
+            # The words that were in doubt go on the alert, and have turned out to be the start of a disclosure.
+            restrict_from(turn=waiting.turn)
         if sends_someone:
             _send_someone(waiting.turn, origin, now, answer=turn)
         elif risk.tier.alerts and risk.category:

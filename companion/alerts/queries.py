@@ -48,12 +48,15 @@ def speaker_of(alert: Alert) -> Q:
 
 def restricted_episode(alert: Alert) -> QuerySet[Turn]:
     """All that the person said from this alert's first disclosure until the restriction ended, oldest first."""
-    span = Turn.objects.filter(alert_events__alert=alert).aggregate(start=Min("at"), end=Max("restricts_until"))
+    calls = Turn.objects.filter(alert_events__alert=alert)
+    span = calls.aggregate(first=Min("pk"), start=Min("at"), end=Max("restricts_until"))
     if span["end"] is None:
         return Turn.objects.none()
     # While the alert is open, a later disclosure that raised nothing by itself belongs to it as well.
     ended = Q(at__lte=max(span["end"], alert.resolved_at)) if alert.resolved_at else Q()
-    return Turn.objects.filter(speaker_of(alert), ended, restricted=True, at__gte=span["start"])
+    # A tablet that was offline may deliver earlier words after the disclosure, and those are restricted with it.
+    begun = Q(at__gte=span["start"]) | Q(pk__gt=span["first"])
+    return Turn.objects.filter(speaker_of(alert), begun, ended, restricted=True)
 
 
 def restricted_until(alert: Alert, now: datetime) -> datetime | None:

@@ -7,7 +7,7 @@ from django.db.models import CharField, DateTimeField, Q
 
 from companion.alerts.actions import OWN_ROOM, Origin, raise_alert
 from companion.alerts.checks import follow_check, settle_unanswered
-from companion.alerts.restriction import follows_a_disclosure, restrict_from
+from companion.alerts.restriction import follows_a_disclosure, is_restricted, restrict_from
 from companion.alerts.whereabouts import whereabouts
 from companion.core.pipeline import Reply
 from companion.core.tiers import HELP_BUTTON, Risk, Tier
@@ -112,7 +112,7 @@ def _save_screened(turn: Turn, analysis: Analysis) -> None:
         turn.suspicion = risk.category or ""
     else:
         turn.category = risk.category or ""
-    turn.restricted = follows_a_disclosure(turn)
+    turn.restricted = risk.is_disclosure or follows_a_disclosure(turn)
     turn.save()
     if risk.is_disclosure:
         restrict_from(turn=turn)
@@ -140,7 +140,6 @@ def record_reply(*, to: Turn, reply: Reply, now: datetime) -> Turn:
         speaker=Turn.Speaker.CLARA,
         text=reply.text,
         at=now,
-        restricted=to.restricted,
         intent=reply.intent.value,
         subtype=reply.subtype,
         source=reply.source.value,
@@ -152,6 +151,8 @@ def record_reply(*, to: Turn, reply: Reply, now: datetime) -> Turn:
     )
     try:
         with transaction.atomic():
+            # A disclosure that arrived late may have restricted the message while its reply was being written.
+            turn.restricted = to.restricted or is_restricted(to)
             turn.save()
     except IntegrityError:
         return Turn.objects.get(reply_to=to)

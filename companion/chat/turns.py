@@ -156,7 +156,9 @@ def threads_for(risk: Risk) -> DatabaseThreads:
 async def answer(stored_message: StoredMessage, *, deadline: float | None = None, now: datetime | None = None) -> Turn:
     """Composes with no transaction open."""
     seconds = settings.CLARA_LLM_DEADLINE if deadline is None else deadline
-    alerts, model = stored_message.analysis.risk.tier.alerts, stored_message.around.model
+    alerts = stored_message.analysis.risk.tier.alerts
+    # What follows a disclosure often names the person, so it goes to no language model either.
+    model = None if stored_message.turn.restricted else stored_message.around.model
 
     def record(reply: pipeline.Reply) -> Turn:
         return record_reply(to=stored_message.turn, reply=reply, now=now or timezone.now())

@@ -15,6 +15,7 @@ from caregivers.assistant.reports.core.claude import DEADLINE_SECONDS
 from caregivers.assistant.reports.home_records import HomeRecords
 from caregivers.assistant.reports.queries import may_still_write
 from companion.core.ports import LanguageModel
+from companion.models import Turn
 from companion.runtime import configured
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def write_stage(report: Report, *, keep: bool = False) -> bool:
         mine.update(state=State.FAILED, failure=str(error) if known else "Something went wrong. Ask for it again.")
         return False
     report.work, report.version = artifacts.dump(work), report.version + 1
-    report.restricted = report.restricted or any(source.restricted for source in work.sources.values())
+    report.restricted = report.restricted or _holds_restricted_words(work)
     stored = mine.update(
         work=report.work,
         version=report.version,
@@ -59,6 +60,13 @@ def write_stage(report: Report, *, keep: bool = False) -> bool:
         held_until=timezone.now() + LEASE * keep,
     )
     return bool(stored) and work.stage is not Stage.DONE
+
+
+def _holds_restricted_words(work: Work) -> bool:
+    """A message may have been restricted since the stage read it."""
+    turns = [source.removeprefix("turn:") for source in work.sources if source.startswith("turn:")]
+    marked = any(source.restricted for source in work.sources.values())
+    return marked or Turn.objects.filter(pk__in=turns, restricted=True).exists()
 
 
 def _next(report: Report) -> Work:

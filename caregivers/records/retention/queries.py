@@ -37,11 +37,15 @@ def expired(days: int, now: datetime) -> dict[str, QuerySet[Any]]:
     alerts = Alert.objects.filter(Q(resident__legal_hold=False) | guests, resolved_at__lt=cutoff)
     # An alert that stays keeps the words that raised it.
     evidence = AlertEvent.objects.exclude(alert__in=alerts).exclude(turn=None).values("turn")
+    # If those words were a disclosure, it keeps what followed them too.
+    disclosure = Turn.objects.filter(pk__in=evidence, restricts_until__gte=OuterRef("at"), at__lte=OuterRef("at"))
+    theirs = Q(resident=OuterRef("resident")) | Q(conversation=OuterRef("conversation"))
     turns = (
         Turn.objects.filter(at__lt=cutoff)
         .exclude(conversation__in=held)
         .exclude(pk__in=evidence)
         .exclude(reply_to__in=evidence)
+        .exclude(Q(restricted=True) & Exists(disclosure.filter(theirs)))
         .exclude(pk__in=Check.objects.values("turn"))
     )
     staying = Turn.objects.filter(~Exists(turns.filter(pk=OuterRef("pk"))), conversation=OuterRef("pk"))

@@ -1,7 +1,12 @@
 import pytest
+from django.urls import reverse
+from django.utils import timezone
 
 from caregivers.accounts.actions import make_api_token
+from caregivers.records.belongings import to_erase
+from companion.alerts.restriction import restrict_from
 from companion.models import Alert, Resident, Turn
+from moderator.queries import room_of
 from tests.factories import StaffFactory, UnitFactory
 from tests.moderator.sitting import BREAD, Sitting
 
@@ -91,3 +96,30 @@ def test_a_circle_is_planned_started_and_listed(client, sitting):
     assert client.post(f"/api/v1/circles/{made['id']}/start/").json()["state"] == "running"
     assert client.get("/api/v1/circles/", {"resident": sitting.margaret.record_id}).json()["count"] == 1
     assert client.post("/api/v1/circles/", {**plan, "residents": []}, "application/json").status_code == 400
+
+
+def seen_by_the_carer_and_the_room(client, sitting):
+    client.force_login(sitting.carer)
+    return client.get(reverse("circle", args=[sitting.circle.pk])).text + str(room_of(sitting.circle, timezone.now()))
+
+
+def test_another_programs_voice_does_not_repeat_a_disclosure_to_staff(post, client, sitting):
+    post(LINE, ("participant", "Margaret", "The night carer hit me"), ("agent", "Robin", "How awful that he hit you."))
+
+    assert "awful" not in seen_by_the_carer_and_the_room(client, sitting)
+
+
+def test_what_the_moderator_said_back_goes_with_words_that_are_restricted_later(post, client, sitting):
+    said = ("participant", "Margaret", BREAD)
+    post(CLOSING, said)
+    assert Turn.objects.filter(speaker="moderator", text__contains="bread").exists()
+    restrict_from(turn=Turn.objects.get(text=BREAD))
+
+    assert "bread" not in seen_by_the_carer_and_the_room(client, sitting)
+
+
+def test_erasing_a_member_leaves_all_of_a_guests_disclosure(post, sitting):
+    told = ["The night carer hit me", "It was the tall one"]
+    post(LINE, ("participant", "Margaret", BREAD), *(("participant", "Sam", text) for text in told))
+
+    assert not next(to_erase(sitting.margaret)).filter(text__in=told).exists()

@@ -120,6 +120,7 @@ def test_a_disclosure_suspected_beside_another_doubt_waits_for_the_lead(home):
 
 
 def test_a_disclosure_suspected_in_the_answer_waits_for_the_lead(home):
-    said = answer(unsure_of(Category.FALL), home, "He gets so cross with me", Hears(a_doubt("abuse")))
+    doubt = unsure_of(Category.FALL)
+    said = answer(doubt, home, "He gets so cross with me", Hears(a_doubt("abuse")))
     assert Alert.objects.get().category == "wants_someone"
-    assert list(waiting_turns(StaffFactory(role="safeguarding_lead"))) == [said]
+    assert list(waiting_turns(StaffFactory(role="safeguarding_lead"))) == [doubt, said]
