@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from caregivers.accounts.actions import make_api_token
 from caregivers.models import Role, User
-from companion.core.text.language import DATA
 from companion.devices.actions import add_device
 from companion.models import Alert, Check, Conversation, Home, Note, Resident, Turn, Unit
 from companion.models.knowledge import Bookmark
+from training.labels import CORPUS, read_examples
 
 UNIT_SIZE = 30
 HISTORY = timedelta(days=90)
@@ -28,9 +28,8 @@ TRACE = json.dumps({f"stage {number}": "x" * 20 for number in range(14)})
 
 def messages() -> list[str]:
     """Some thousands of different things that residents say, so that no cache flatters the result."""
-    files = [*(DATA / "intents" / "examples").glob("*.txt"), *(DATA / "risk" / "train").glob("harmless_*.txt")]
-    lines = {line.split("|")[-1].strip() for file in files for line in file.read_text().splitlines()}
-    found = sorted(line for line in lines if line and line[0] not in "#[")
+    files = [path for folder in ("intents", "harmless") for path in (CORPUS / "messages" / folder).glob("*.txt")]
+    found = sorted({one.text for path in files for one in read_examples(path) if not one.is_call})
     random.Random(0).shuffle(found)
     return found
 

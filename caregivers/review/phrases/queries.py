@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from companion.core.risk.rules import heard_by_home
 from companion.core.situation import TriggerPhrase
-from companion.core.text.language import DATA, read_lines
+from companion.core.text.language import read_lines
 from companion.core.tiers import Category, Tier
 from companion.models import Turn
 
@@ -48,4 +49,4 @@ def _holding(phrase: str, messages: Iterable[str]) -> list[str]:
 
 @cache
 def _harmless_examples() -> list[str]:
-    return [line for path in sorted(DATA.glob("risk/train/harmless_*.txt")) for line in read_lines(path)]
+    return read_lines(Path(__file__).parent / "harmless_talk.txt")
