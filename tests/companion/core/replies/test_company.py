@@ -98,8 +98,12 @@ def test_questions_follow_engagement(embedder):
 
 
 def test_replies_are_shorter_after_confusion(embedder):
+    # Chance has a part in each choice, so it takes several to show the leaning.
+    texts = ["I'm frightened", "I feel sad", "I like cats", "I want to go home", "I'm so lonely", "I'm worried"]
+    texts += ["I like the garden", "I miss my brother", "I'm bored", "I can't sleep"]
+
     def words_after(first):
-        talks = {text: Talk(embedder) for text in ("I'm frightened", "I feel sad", "I like cats", "I want to go home")}
+        talks = {text: Talk(embedder) for text in texts}
         return sum(len(replies(talk, first, text)[1].split()) for text, talk in talks.items())
 
     assert words_after("I'm so muddled, where am I") < words_after("hello there, it is nice to talk to you")
