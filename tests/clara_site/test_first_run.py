@@ -72,14 +72,14 @@ def test_a_real_home_gets_no_demo_and_no_shortcut(client):
 
 
 def said_everywhere(client, tmp_path):
-    """By `setup`, the two rehearsals and a manager's board."""
+    """By `setup`, the two rehearsals and a manager's Today page."""
     said = [clara("setup")]
     (tmp_path / "lines").write_text('{"residents": ["Ann", "Ben"], "turns": [], "text": "Hello"}')
     for command in ("rehearse", "rehearse_circle"):
         call_command(command, str(tmp_path / "lines"), stdout=StringIO(), stderr=(warned := StringIO()))
         said.append(warned.getvalue())
     client.force_login(StaffFactory(role="manager"))
-    return [*said, client.get("/portal/alerts/").text]
+    return [*said, client.get("/portal/today/").text]
 
 
 def test_without_the_embedding_model_clara_says_so_and_is_not_weakened(client, settings, tmp_path, monkeypatch):
