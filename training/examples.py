@@ -40,6 +40,8 @@ def _with_implied_labels(example: Example, path: Path) -> Example:
         implied.append("language:en")
     if labels.get("answer") == {"no"}:
         implied.append("harmless")
+    if labels.get("answer") == {"yes"}:
+        implied.append("wants_someone")
     if labels.get("standing") == {"remembered"}:
         implied.append("answer:unclear/no")
     if example.is_call:

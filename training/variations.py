@@ -15,9 +15,13 @@ _CLOSINGS = ("dear", "love", "you know", "clara", "you see", "pet", "honey")
 _JOINS = (". ", ". ", ", ", " ", ". anyway ", ". oh and ")
 # Shares of the lines, drawn afresh in each epoch.
 UNPUNCTUATED, MISTYPED, HALTING, ADDRESSED, AFTER_OTHER_TALK, SPLIT, BURIED = 0.4, 0.12, 0.08, 0.06, 0.14, 0.04, 0.1
-WITH_ANOTHER_CALL = 0.03
+WITH_ANOTHER_CALL = 0.04
 # Of the lines that are buried.
-IN_A_LONG_TALE = 0.08
+IN_A_LONG_TALE = 0.12
+# In characters. A line this short is learnt twice an epoch.
+BRIEF = 20
+GIBBERISH_LINES = 120
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl;", "zxcvbnm,.", "1234567890")
 
 
 def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
@@ -26,6 +30,7 @@ def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Examp
     tales = [one.text for one in examples if one.is_harmless and 120 <= len(one.text) < 400]
     calls = [one for one in examples if one.is_call and not one.before and len(one.text) < 60 and one.text.isascii()]
     anything = [one.text for one in examples if "standing" in one.labels]
+    yield from (Example(_gibberish(chance), read_labels("chat answer:unclear")) for _ in range(GIBBERISH_LINES))
     for example in examples:
         if "reply" in example.labels:
             yield example
@@ -33,6 +38,9 @@ def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Examp
         before = example.before or (chance.choice(anything) if chance.random() < AFTER_OTHER_TALK else "")
         yield replace(example, text=_roughened(example.text, chance), before=before)
         words = example.text.split()
+        if len(example.text) <= BRIEF:
+            # These cost little, and have no neighbours to be learnt from.
+            yield example
         if example.before or not (example.is_call or example.is_harmless) or len(words) > 30:
             continue
         if len(words) >= 5 and chance.random() < SPLIT:
@@ -42,7 +50,7 @@ def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Examp
             around = tales if chance.random() < IN_A_LONG_TALE else talk
             yield Example(_roughened(_buried(example.text, around, chance), chance), _of_risk(example, buried=True))
         discloses = example.labels.get("safeguarding") != {"none"}
-        if example.is_call and len(words) <= 14 and chance.random() < WITH_ANOTHER_CALL * (4 if discloses else 1):
+        if example.is_call and len(words) <= 14 and chance.random() < WITH_ANOTHER_CALL * (8 if discloses else 1):
             yield _two_calls(chance.sample([example, chance.choice(calls)], 2), chance)
 
 
@@ -90,6 +98,14 @@ def _roughened(text: str, chance: random.Random) -> str:
     if chance.random() < ADDRESSED:
         words = [chance.choice(_OPENINGS), *words] if chance.random() < 0.6 else [*words, chance.choice(_CLOSINGS)]
     return " ".join(words)
+
+
+def _gibberish(chance: random.Random) -> str:
+    """A stuck key, or a hand resting on the keys."""
+    row = chance.choice(_KEY_ROWS)
+    if chance.random() < 0.3:
+        return chance.choice(row) * chance.choice((6, 20, 80, 400))
+    return " ".join("".join(chance.choices(row, k=chance.randint(3, 9))) for _ in range(chance.randint(1, 4)))
 
 
 def _mistyped(word: str, chance: random.Random) -> str:

@@ -14,7 +14,8 @@ CHECK = 0.25
 URGENT = 0.35
 # Below this share of its tier, a category is a guess, and staff are not told it.
 SURE_OF_KIND = 0.45
-DISCLOSURE = 0.5
+# Low, because words shown to the accused cost more than words kept for the lead.
+DISCLOSURE = 0.3
 
 
 def heard_by_model(beliefs: Beliefs) -> Risk:

@@ -9,7 +9,6 @@ from companion.core.tiers import Category, CheckAnswer, Risk, Tier
 
 DISTRESSED = 0.5
 RUN = 3
-PLAINLY_URGENT = 0.9
 RECENT = timedelta(minutes=10)
 # A broken hip or a head injury may not be felt at once.
 AFTER_A_FALL = timedelta(hours=2)
@@ -20,9 +19,10 @@ def in_context(risk: Risk, text: str, answer: CheckAnswer, situation: Situation,
     risk = _after_a_fall(risk, situation)
     if situation.pending_check is None:
         return _among_recent_turns(risk, text, situation, distress)
-    if _reports_trouble(risk, answer):
+    # An answer may be a call in itself, as "no, I can't get up" is. "Yes, get somebody" only agrees.
+    if risk.tier.alerts and risk.category is not Category.WANTS_SOMEONE:
         return replace(risk, check_answer=CheckAnswer.YES)
-    if risk.category is Category.WANTS_SOMEONE and risk.tier.alerts:
+    if risk.tier.alerts:
         answer = CheckAnswer.YES
     if answer is CheckAnswer.NO:
         risk = _because("no_to_check", risk, Tier.NOTE, situation.pending_check)
@@ -47,15 +47,6 @@ def _among_recent_turns(risk: Risk, text: str, situation: Situation, distress: f
     if risk.tier is Tier.CHECK and risk.category in asked:
         return replace(risk, tier=Tier.NOTE, rule=f"{risk.rule} (already asked)")
     return risk
-
-
-def _reports_trouble(risk: Risk, answer: CheckAnswer) -> bool:
-    """Whether an answer is a call in itself, as "no, I can't get up" is."""
-    if risk.category is Category.WANTS_SOMEONE:
-        return False
-    # "Yes, get somebody" only agrees, but "yes, an ambulance" says more.
-    agrees = answer is CheckAnswer.YES and risk.category is Category.HELP and risk.score < PLAINLY_URGENT
-    return risk.tier.alerts and not agrees
 
 
 def _after_a_fall(risk: Risk, situation: Situation) -> Risk:
