@@ -30,11 +30,11 @@ class OneMessage(nn.Module):
         encoder, ids = self.network.encoder, tokens[0]
         embeddings = encoder.embeddings
         places = embeddings.position_embeddings.weight[: ids.shape[0]] + embeddings.token_type_embeddings.weight[0]
-        states = embeddings.LayerNorm(self.words[ids].float() * self.word_scales[ids] + places)
+        pieces = states = embeddings.LayerNorm(self.words[ids].float() * self.word_scales[ids] + places)
         for layer in encoder.encoder.layer:
             states = layer.attention.output(self._attend(layer.attention.self, states), states)
             states = layer.output(layer.intermediate(states), states)
-        logits = self.network.logits(states[None], judged)
+        logits = self.network.logits(pieces[None], states[None], judged)
         return tuple((logits[output] / self.temperatures[output]).softmax(1) for output in OUTPUTS)
 
     def _attend(self, attention: nn.Module, states: Tensor) -> Tensor:
@@ -64,7 +64,7 @@ def export(network: Network, kept: Sequence[int], temperatures: Mapping[str, flo
         exact = [
             node.name
             for node in onnx.load(whole).graph.node
-            if node.op_type == "Gemm" and node.input[1].startswith("network.outputs")
+            if node.op_type == "Gemm" and node.input[1].startswith(("network.outputs", "network.language"))
         ]
         # Seven bits, because on processors without VNNI sums of eight-bit products overflow.
         options = {"weight_type": QuantType.QInt8, "per_channel": True, "reduce_range": True}

@@ -19,6 +19,7 @@ PAD = 1
 # The word embeddings and these lowest layers are left alone. They hold what the languages have in common.
 FROZEN_LAYERS = 2
 ENCODER_RATE, RATE_KEPT_A_LAYER_DOWN, OUTPUT_RATE, WARM_UP = 1.6e-4, 0.9, 2e-3, 0.05
+LANGUAGE_RATE = 3e-2
 BATCH_TOKENS, BATCH_LINES = 900, 64
 # Whether someone is needed counts for most, so it has a loss of its own beside that of "standing".
 CALL_WEIGHT = 2.0
@@ -37,19 +38,24 @@ class Network(nn.Module):
         self.encoder = AutoModel.from_pretrained(ENCODER, revision=REVISION, add_pooling_layer=False, **quiet)
         for part in (self.encoder.embeddings, *self.encoder.encoder.layer[:FROZEN_LAYERS]):
             part.requires_grad_(False)
-        width = 2 * self.encoder.config.hidden_size
-        self.outputs = nn.ModuleDict({name: nn.Linear(width, len(labels)) for name, labels in OUTPUTS.items()})
+        width = self.encoder.config.hidden_size
+        by_meaning = {name: labels for name, labels in OUTPUTS.items() if name != "language"}
+        self.outputs = nn.ModuleDict({name: nn.Linear(2 * width, len(labels)) for name, labels in by_meaning.items()})
+        # The encoder was made to forget which language it read, so that is told from the word pieces themselves.
+        self.language = nn.Linear(width, len(OUTPUTS["language"]))
 
     def forward(self, tokens: Tensor, judged: Tensor) -> dict[str, Tensor]:
-        return self.logits(self.encoder(tokens, attention_mask=tokens != PAD).last_hidden_state, judged)
+        states = self.encoder(tokens, attention_mask=tokens != PAD).last_hidden_state
+        return self.logits(self.encoder.embeddings(tokens), states, judged)
 
-    def logits(self, states: Tensor, judged: Tensor) -> dict[str, Tensor]:
+    def logits(self, pieces: Tensor, states: Tensor, judged: Tensor) -> dict[str, Tensor]:
         """The mean gives the gist. The maximum keeps four words of trouble from being lost in a hundred of chat."""
         weights = judged.unsqueeze(-1)
         mean = (states * weights).sum(1) / weights.sum(1)
         peak = (states + (weights - 1) * 1e4).amax(1)
         pooled = torch.cat([mean, peak - mean], dim=1)
-        return {name: output(pooled) for name, output in self.outputs.items()}
+        language = self.language((pieces * weights).sum(1) / weights.sum(1))
+        return {name: output(pooled) for name, output in self.outputs.items()} | {"language": language}
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,9 @@ def fit(network: Network, examples: Sequence[Example], tokenize: Tokenize, epoch
         {"params": layer.parameters(), "lr": ENCODER_RATE * RATE_KEPT_A_LAYER_DOWN**depth}
         for depth, layer in enumerate(layers)
     ]
-    optimizer = torch.optim.AdamW([*groups, {"params": network.outputs.parameters(), "lr": OUTPUT_RATE}], fused=True)
+    groups.append({"params": network.outputs.parameters(), "lr": OUTPUT_RATE})
+    groups.append({"params": network.language.parameters(), "lr": LANGUAGE_RATE})
+    optimizer = torch.optim.AdamW(groups, fused=True)
     steps = len(planned)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: rate * min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
