@@ -44,11 +44,13 @@ def test_a_manager_discharges_exports_and_erases(screen_of, site):
     page.get_by_role("button", name="Record leaving").click()
     with pytest.raises(ConnectionClosed):
         tablet.wait_for("reply")
+    page.get_by_role("link", name="Review and download").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the record").click()
     with zipfile.ZipFile(download.value.path()) as archive:
         assert b"Lovely roses" in archive.read("record.html")
     assert violations(page) == []
+    page.goto(reverse("resident_record", args=[resident.pk]))
     page.get_by_label("to confirm").fill("Margaret Hale")
     page.get_by_role("button", name="Erase for good").click()
     expect(page.get_by_text("The record is erased")).to_be_visible()

@@ -75,7 +75,8 @@ def test_serve_replaces_the_workers_that_die(start, pager):
     assert len(workers) == 2
     for worker in workers:
         worker.kill()
-    eventually(lambda: len(set(supervisor.children()) - family) == 2)
+    # If a worker dies while it is being asked whether it lives, the supervisor waits 30 s for its answer.
+    eventually(lambda: len(set(supervisor.children()) - family) == 2, patience=90)
 
     tablet = server.tablet()
     resend(tablet, FALL, "call")

@@ -33,12 +33,12 @@ def call_in_vain(tablet, board):
     assert not [frame for frame in tablet.frames if frame["type"] in ("received", "reply") and "call" in frame.values()]
 
 
-def call_again(server, tablet, board, pager):
+def call_again(server, tablet, board, pager, most_pages=1):
     resend(tablet, FALL, "call")
     assert shown(board)["sounds"]
     assert told(tablet, "asked") == "I have asked the staff to come."
     assert (server.speakers(), server.alerts()) == (["resident", "clara"] * 2, [("margaret", "fall")])
-    assert len(pager.messages) == 1
+    assert 1 <= len(pager.messages) <= most_pages
     eventually(lambda: server.clara.health()["status"] == "ok")
 
 
@@ -119,7 +119,8 @@ def test_with_a_full_disk_a_call_still_sounds_and_is_stored_once_afterwards(alon
         eventually(lambda: alone.clara.health()["status"] == "failing", patience=60)
         board.wait_for("board", escalation_running=False)
 
-    call_again(alone, tablet, board, pager)
+    # This outage lasts about as long as a page counts as fresh, so the stored alert may rightly page once more.
+    call_again(alone, tablet, board, pager, most_pages=2)
 
 
 def test_with_the_pager_down_clara_does_not_say_that_staff_were_asked(start, database, pager):
