@@ -78,7 +78,7 @@ class Bench:
                     top = await flat_out(tablets, self.said, self.seconds)
                     theirs = await at_rate(tablets, self.said, rate / 2, self.seconds * 2)
             report(f"Turns, against the {name} consumer", rate, top, "/s", "target ≥ 0.4" * (name == "bare"))
-            report(f"p99 reply at {rate / 2:.0f}/s", p99(times), p99(theirs), "ms", "target ≤ 5" * (name == "bare"))
+            report(f"p99 reply at {rate / 2:.0f}/s", p99(times), p99(theirs), "ms", "target ≤ 4" * (name == "bare"))
         print(f"Lost: {times.count(None)} of {len(times)} messages from {len(self.tokens)} residents")
         report("Memory, against the limit", megabytes, 500, "MB", "target ≤ 1")
         return rate / 2

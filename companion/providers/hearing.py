@@ -1,6 +1,7 @@
 """The model that hears what a message means. It ships in the package, and `python -m training` makes it."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ LONGEST, OVERLAP, LONGEST_BEFORE = 160, 16, 24
 MOST_PASSES, PHRASE = 12, 8
 
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
+_HELD_KEY = re.compile(r"(\S)\1{4,}")
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ def passes(text: str, before: str, tokenize: Callable[[str], list[int]]) -> Iter
 
 
 def _plain(text: str) -> str:
-    """In capitals a word falls into pieces that the encoder has seldom seen."""
-    return unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).lower()
+    """In capitals, or with a key held down, a word falls into pieces that the encoder has seldom seen."""
+    return _HELD_KEY.sub(r"\1" * 4, unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).lower())
 
 
 class OnnxHearing:

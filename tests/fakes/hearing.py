@@ -45,7 +45,12 @@ class Hears:
         self.asked.append((text, before))
         return (self.beliefs,)
 
+    def glance(self, text):
+        return -1.0
+
 
 class Deaf:
     def read(self, text, before=""):
         raise RuntimeError(text)
+
+    glance = read

@@ -13,6 +13,7 @@ from companion.core.tiers import Category, Risk, Tier
 
 # A sentence with its closing marks. One longer than `read` takes in is cut into pieces.
 _SENTENCE = re.compile(r"[^.!?\n]{1,2000}[.!?]*")
+_HELD_KEY = re.compile(r"(?<!\S)(\w)\1{9,}")
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,13 @@ class Rule:
         return Risk(tier or self.category.tier, self.category, layer="rule", rule=self.example, score=1, heard=found)
 
 
-# A frightened person says it several times over.
+def _as_said(source: str) -> re.Pattern[str]:
+    """It may answer a question of Clara's, and a frightened person says it several times over."""
+    return phrase(f"(?:(?:yes|no) (?=i |my |call |get ))?(?:{source})(?:(?: please)? (?:{source}))*")
+
+
 RULES = tuple(
-    Rule(Category(category), kind == "cries", phrase(f"(?:{source})(?:(?: please)? (?:{source}))*"), example)
+    Rule(Category(category), kind == "cries", _as_said(source), example)
     for category, kinds in read_toml("risk/rules.toml").items()
     for kind, phrases in kinds.items()
     for source, example in phrases
@@ -79,4 +84,4 @@ def _plain(text: str) -> str:
 
 
 def _sentences(text: str) -> list[Utterance]:
-    return [read(sentence) for sentence in _SENTENCE.findall(text)]
+    return [read(sentence) for sentence in _SENTENCE.findall(_HELD_KEY.sub(".", text))]

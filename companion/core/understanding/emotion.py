@@ -19,6 +19,8 @@ _WEIGHTS = {
     Emotion.SAD: 0.75,
     Emotion.CONFUSED: 0.65,
 }
+# A mild feeling counts only with this much belief: soothing somebody who is content is poor company.
+_SURE = 0.75
 _UNTROUBLED = (Emotion.NEUTRAL, Emotion.CALM)
 
 
@@ -47,7 +49,7 @@ def feel(beliefs: Sequence[Beliefs]) -> Feeling:
     shares, strong = beliefs[-1]["feels"], beliefs[-1]["strength"]["strong"]
     # A belief that is split between fear and worry still outweighs a smaller one that nothing is wrong.
     troubled = {emotion.value: shares[emotion] for emotion in _WEIGHTS}
-    is_troubled = sum(troubled.values()) >= 0.5
+    is_troubled = sum(troubled.values()) >= (0.5 if strong >= 0.5 else _SURE)
     emotion = Emotion(likeliest(troubled if is_troubled else {name: shares[name] for name in _UNTROUBLED}))
     distress = _WEIGHTS.get(emotion, 0.0) * sum(troubled.values()) * (_MILD + (_STRONG - _MILD) * strong)
     sour = beliefs[-1]["tone"]["painful"] >= 0.5

@@ -33,6 +33,8 @@ class Outage:
         monkeypatch.setattr(job, "run_read_only", in_reading)
         monkeypatch.setattr(job, "REFRESH_SECONDS", 0.01)
         monkeypatch.setattr(job, "time", self)
+        # Both stand in one real process, so there is nobody for Redis to tell.
+        monkeypatch.setattr(switchboard.relay, "send", lambda message: None)
         self.processes = [job.UnsavedCalls(name) for name in "AB"]
 
     def monotonic(self):

@@ -47,7 +47,6 @@ def test_an_unclear_answer_sends_someone_only_after_a_suspected_emergency(belief
     ("beliefs", "category"),
     [
         (a_call("wants_someone"), Category.WANTS_SOMEONE),
-        (a_call("help", standing={"now": 0.7}, answer="yes"), Category.WANTS_SOMEONE),
         (a_call("help", answer="yes"), Category.HELP),
         (a_call("chest", answer="yes"), Category.CHEST),
     ],

@@ -35,6 +35,16 @@ def test_a_statement_counts_as_any_sentence():
     assert screened("We had soup. I can't breathe. It was leek.", believing()).category is Category.BREATHING
 
 
+@pytest.mark.parametrize("text", ["No, I fell over", "yes I've fallen", "é" * 70_000 + " I have fallen"], ids=len)
+def test_a_phrase_counts_after_an_answer_or_a_held_key(text):
+    assert [risk.category for risk in heard_by_rules(text)] == [Category.FALL]
+
+
+@pytest.mark.parametrize("text", ["No fire", "no chest pain", "No help", "no emergency"])
+def test_no_before_a_cry_denies_it(text):
+    assert heard_by_rules(text) == ()
+
+
 @pytest.mark.parametrize(
     ("text", "tier", "category"),
     [

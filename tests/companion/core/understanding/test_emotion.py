@@ -12,8 +12,13 @@ from tests.fakes.hearing import believing
     [({"fearful": 0.35, "anxious": 0.25}, "fearful"), ({"sad": 0.4, "calm": 0.35}, "calm"), ({}, "neutral")],
 )
 def test_troubled_feelings_are_weighed_together(feels, emotion):
-    feeling = feel([believing(feels=feels)])
+    feeling = feel([believing(feels=feels, strength="strong")])
     assert (feeling.emotion, feeling.distress > 0) == (emotion, emotion == "fearful")
+
+
+@pytest.mark.parametrize(("belief", "emotion"), [(0.6, "neutral"), (0.8, "confused")])
+def test_a_mild_feeling_counts_only_when_it_is_sure(belief, emotion):
+    assert feel([believing(feels={"confused": belief})]).emotion == emotion
 
 
 @pytest.mark.parametrize("emotion", ["fearful", "anxious", "lonely", "sad", "confused"])
