@@ -32,7 +32,7 @@ def public_examples(folder: Path) -> Iterator[Example]:
     for row in rows_in(folder / "ami-meetings" / "turns.jsonl"):
         text = " ".join(_TRANSCRIBERS_MARK.sub("", row["text"]).split())
         if part_of(row["meeting"]) == PART and 5 <= len(text.split()) <= 60:
-            yield Example(text, read_labels("chat"))
+            yield Example(text, read_labels("chat feels:neutral/calm"))
     for row in rows_in(folder / "goemotions" / "dev.jsonl"):
         if part_of(row["text"]) == PART:
             feeling = _GOEMOTIONS.get(row["labels"][0], "") if len(row["labels"]) == 1 else ""
