@@ -7,7 +7,7 @@ from companion.core.tiers import SAFEGUARDING, Category, Risk, Tier
 from companion.core.understanding.hearing import likeliest
 
 # docs/benchmarks.md says how these were chosen. Belief that somebody is needed now:
-PAGE = 0.5
+PAGE = 0.6
 # The same, with belief that the words are open to two readings added:
 CHECK = 0.25
 # An emergency need not be the likelier reading: treating it as less costs more than the reverse.

@@ -19,7 +19,8 @@ _WEIGHTS = {
     Emotion.SAD: 0.75,
     Emotion.CONFUSED: 0.65,
 }
-# A mild feeling counts only with this much belief: soothing somebody who is content is poor company.
+# A strong feeling counts at even odds, and a mild one only with this much belief.
+# Soothing somebody who is content is poor company.
 _SURE = 0.75
 _UNTROUBLED = (Emotion.NEUTRAL, Emotion.CALM)
 
@@ -49,7 +50,7 @@ def feel(beliefs: Sequence[Beliefs]) -> Feeling:
     shares, strong = beliefs[-1]["feels"], beliefs[-1]["strength"]["strong"]
     # A belief that is split between fear and worry still outweighs a smaller one that nothing is wrong.
     troubled = {emotion.value: shares[emotion] for emotion in _WEIGHTS}
-    is_troubled = sum(troubled.values()) >= (0.5 if strong >= 0.5 else _SURE)
+    is_troubled = sum(troubled.values()) >= _SURE + (0.5 - _SURE) * strong
     emotion = Emotion(likeliest(troubled if is_troubled else {name: shares[name] for name in _UNTROUBLED}))
     distress = _WEIGHTS.get(emotion, 0.0) * sum(troubled.values()) * (_MILD + (_STRONG - _MILD) * strong)
     sour = beliefs[-1]["tone"]["painful"] >= 0.5
