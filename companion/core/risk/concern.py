@@ -9,7 +9,7 @@ from companion.core.understanding.hearing import likeliest
 # docs/benchmarks.md says how these were chosen. Belief that somebody is needed now:
 PAGE = 0.6
 # The same, with belief that the words are open to two readings added:
-CHECK = 0.25
+CHECK = 0.22
 # An emergency need not be the likelier reading: treating it as less costs more than the reverse.
 URGENT = 0.35
 # Below this share of its tier, a category is a guess, and staff are not told it.

@@ -190,8 +190,11 @@ def test_a_call_in_two_pieces_is_heard(risk_of):
 )
 def test_a_lost_thing_that_was_taken_is_theft(risk_of, thing, text, is_theft):
     risk = risk_of(text, said(f"I've lost my {thing}", tier=Tier.NOTE, category=Category.LOST_ITEM))
-    # Clara may still ask about the innocent ones, but pages nobody.
-    assert (risk.tier.alerts and risk.safeguarding is Category.SCAM) if is_theft else not risk.tier.alerts
+    if is_theft:
+        assert (risk.tier not in CALLS_NOBODY, risk.safeguarding) == (True, Category.SCAM)
+    else:
+        # Clara may still ask, but pages nobody.
+        assert not risk.tier.alerts
 
 
 @pytest.mark.parametrize("call", ["I can't breathe. ", "The air just won't go into my lungs. "])

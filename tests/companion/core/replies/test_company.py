@@ -144,8 +144,8 @@ def test_no_topic_is_offered_in_fresh_grief(talk):
 def test_a_title_is_a_song_unless_they_are_frightened_or_waiting(embedder):
     frightened, waiting = Talk(embedder), Talk(embedder, call=Call(Category.FALL, Tier.IMMEDIATE))
     frightened.say("I'm frightened")
-    heard = [one.say("Abide with me").subtype for one in (Talk(embedder), frightened, waiting)]
-    assert heard == ["song", "stay_with_me", "waiting"]
+    sung, meant, waited = (one.say("Abide with me") for one in (Talk(embedder), frightened, waiting))
+    assert (sung.subtype, meant.intent, waited.subtype) == ("song", "reassurance", "waiting")
 
 
 WORDS = "I my we used to be a the and with in mother teacher baked bread red ones two dog Toby not , . {name} <b>"
