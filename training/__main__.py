@@ -20,7 +20,7 @@ from training.vocabulary import pruned
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--public", type=Path, help="a folder holding mts-dialog, ami-meetings and goemotions")
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--rate", type=float, default=1, help="scales the learning rate; lower it with --resume")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())

@@ -1,6 +1,7 @@
 """The shipped model's decisions, on sentences that nobody would argue about.
 
 When a newly trained model fails one, add lines of that kind to training/corpus, and leave the sentence as it is.
+The corpus is therefore close to many of these: they catch a slip, and benchmarks/hearing.py does the measuring.
 """
 
 import pytest
